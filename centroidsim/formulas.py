@@ -1,0 +1,173 @@
+"""The maths, written by hand. These functions trust their input; `metrics` checks it.
+
+Terms are added left to right in plain loops, because `sum` rounds differently from Python 3.12
+on. `export` copies these functions into modules for MicroPython, so they use only what it has.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import pi, sqrt
+from typing import Any
+
+Vector = Sequence[float]
+
+# Between these bounds a sum of squares, and the product of two, has neither overflowed nor
+# lost digits to underflow.
+TINY = 1e-140
+HUGE = 1e140
+
+
+def dot(a: Vector, b: Vector) -> float:
+    """The sum of the products."""
+    total = 0.0
+    for x, y in zip(a, b):
+        total += x * y
+    return total
+
+
+def euclidean(a: Vector, b: Vector) -> float:
+    """The square root of the sum of the squared gaps."""
+    total = 0.0
+    for x, y in zip(a, b):
+        gap = x - y
+        total += gap * gap
+    return sqrt(total) if TINY < total < HUGE else rescaled_distance(a, b, 2.0)
+
+
+def manhattan(a: Vector, b: Vector) -> float:
+    """The sum of the gaps."""
+    total = 0.0
+    for x, y in zip(a, b):
+        total += abs(x - y)
+    return total
+
+
+def chebyshev(a: Vector, b: Vector) -> float:
+    """The largest gap."""
+    largest = 0.0
+    for x, y in zip(a, b):
+        gap = abs(x - y)
+        if gap > largest:
+            largest = gap
+    return largest
+
+
+def minkowski(a: Vector, b: Vector, p: float) -> float:
+    """The p-th root of the sum of the gaps to the power p."""
+    total = 0.0
+    try:
+        for x, y in zip(a, b):
+            total += abs(x - y) ** p
+    except OverflowError:
+        total = HUGE
+    return total ** (1 / p) if TINY < total < HUGE else rescaled_distance(a, b, p)
+
+
+def rescaled_distance(a: Vector, b: Vector, p: float) -> float:
+    """Minkowski distance in units of the largest gap, where no power can overflow or vanish."""
+    largest = chebyshev(a, b)
+    if largest == 0.0 or largest == float("inf"):
+        return largest
+    total = 0.0
+    for x, y in zip(a, b):
+        total += (abs(x - y) / largest) ** p
+    root: float = total ** (1 / p)
+    return largest * root
+
+
+def cosine(a: Vector, b: Vector) -> float:
+    """One minus the cosine of the angle."""
+    return 1.0 - cosine_similarity(a, b)
+
+
+def cosine_similarity(a: Vector, b: Vector) -> float:
+    """The dot product over the product of the lengths."""
+    a, aa = with_square(a)
+    b, bb = with_square(b)
+    return cosine_from_sums(dot(a, b), aa, bb)
+
+
+def cosine_from_sums(ab: float, aa: float, bb: float) -> float:
+    """The cosine, from a.b, a.a and b.b."""
+    # One root, not two: sqrt(s * s) is exactly s, so equal vectors give exactly 1.
+    value = ab / sqrt(aa * bb)
+    return 1.0 if value > 1.0 else -1.0 if value < -1.0 else value
+
+
+def with_square(a: Vector) -> tuple[Vector, float]:
+    """A vector in a's direction that is safe to square, and its squared length."""
+    square = dot(a, a)
+    return (a, square) if TINY < square < HUGE else with_square(unit(a))
+
+
+def unit(a: Vector) -> list[float]:
+    """The vector of length 1 in a's direction."""
+    largest = max(max(a), -min(a))
+    shrunk = [x / largest for x in a]
+    length = sqrt(dot(shrunk, shrunk))
+    return [x / length for x in shrunk]
+
+
+def angle(a: Vector, b: Vector) -> float:
+    """The angle in radians."""
+    return angle_of_units(unit(a), unit(b))
+
+
+def angle_of_units(u: Vector, v: Vector) -> float:
+    """The angle between two vectors of length 1."""
+    # The cosine is flat near 0 and pi and loses half the digits there. The chord keeps them.
+    along = dot(u, v)
+    if along > 0.6:
+        return 2 * small_asin(euclidean(u, v) / 2)
+    if along < -0.6:
+        return pi - 2 * small_asin(euclidean(u, [-y for y in v]) / 2)
+    return acos(along)
+
+
+def acos(x: float) -> float:
+    """The arc cosine, folded by the half-angle formula to where the series is quick."""
+    if x > 0.5:
+        return 2 * small_asin(sqrt((1 - x) / 2))
+    if x < -0.5:
+        return pi - 2 * small_asin(sqrt((1 + x) / 2))
+    return pi / 2 - small_asin(x)
+
+
+def small_asin(x: float) -> float:
+    """The series x + x^3/6 + 3x^5/40 + ... for |x| <= 1/2, added from its smallest term."""
+    square = x * x
+    tail = 0.0
+    for n in range(49, 0, -2):
+        tail = (1.0 + tail) * square * (n * n / ((n + 1) * (n + 2)))
+    return x + x * tail
+
+
+def hamming(a: Sequence[Any], b: Sequence[Any]) -> float:
+    """The count of positions that differ."""
+    total = 0.0
+    for x, y in zip(a, b):
+        if x != y:
+            total += 1.0
+    return total
+
+
+def jaccard(a: Vector, b: Vector) -> float:
+    """Of the positions where either has a 1, the share where only one has."""
+    differ = either = 0
+    for x, y in zip(a, b):
+        if x or y:
+            either += 1
+            if x != y:
+                differ += 1
+    return differ / either if either else 0.0
+
+
+def has_direction(a: Vector) -> bool:
+    """Whether cosine and angle are defined for a."""
+    return any(a)
+
+
+def is_bits(a: Sequence[Any]) -> bool:
+    """Whether every cell is 0 or 1."""
+    return a.count(0.0) + a.count(1.0) == len(a)

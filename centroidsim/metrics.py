@@ -1,0 +1,177 @@
+"""The Metric protocol, the built-in metrics, and their names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence, Set
+from functools import partial
+from math import inf
+from typing import Any, Protocol, Union
+
+from . import formulas
+from .cells import ANY, BITS, DIRECTIONS, NUMBERS, Cells, Row, check_pair
+from .errors import CentroidsimError, brief, check_choice, check_number, listing
+
+Center = Union[str, Callable[[list[Row]], Row]]
+CENTERS = ("mean", "median", "mode", "direction")
+
+
+class Metric(Protocol):
+    """Anything callable as `metric(a, b)` that gives a number, smaller meaning nearer.
+
+    It may also have `symmetric = True`, and a `center`: one of `CENTERS`, or a function from
+    rows to a row.
+    """
+
+    def __call__(self, a: Any, b: Any, /) -> float: ...
+
+
+class Distance:
+    """A metric as the rest of the package sees it: a formula, and what is known about it.
+
+    Calling it checks the input; `formula` does not. `family` tells `search` which shortcuts hold.
+    `center` is the centre of a cluster and `class_center` that of a class.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        formula: Callable[[Row, Row], float],
+        cells: Cells = NUMBERS,
+        *,
+        family: str | None = None,
+        center: Center = "mean",
+        class_center: Center = "mean",
+        symmetric: bool = True,
+    ) -> None:
+        self.name = name
+        self.formula = formula
+        self.cells = cells
+        self.family = family or name
+        self.center = center
+        self.class_center = class_center
+        self.symmetric = symmetric
+
+    def __call__(self, a: Any, b: Any) -> float:
+        if self.family == "jaccard":
+            a, b = sets_as_bits(a, b)
+        elif self.family == "hamming" and isinstance(a, (str, bytes)) and type(a) is type(b):
+            a, b = list(a), list(b)
+        return self.formula(*check_pair(a, b, self.cells))
+
+    def __repr__(self) -> str:
+        return f"<metric {self.name}>"
+
+    @property
+    def builtin(self) -> bool:
+        """Whether the formula is one of ours."""
+        return self.family != "user"
+
+    @property
+    def squares_costs(self) -> bool:
+        """Whether the centre makes the sum of squared distances least, not their plain sum."""
+        return self.family == "euclidean"
+
+    def costs(self, distances: Sequence[float], unit: float = 1.0) -> list[float]:
+        """What each distance, measured in `unit`s, adds to k-means' inertia."""
+        if self.squares_costs:
+            return [(share := distance / unit) * share for distance in distances]
+        return [distance / unit for distance in distances]
+
+
+euclidean = Distance("euclidean", formulas.euclidean)
+manhattan = Distance("manhattan", formulas.manhattan, center="median")
+chebyshev = Distance("chebyshev", formulas.chebyshev)
+cosine = Distance("cosine", formulas.cosine, DIRECTIONS, center="direction")
+angle = Distance("angle", formulas.angle, DIRECTIONS, center="direction")
+hamming = Distance("hamming", formulas.hamming, ANY, center="mode", class_center="mode")
+jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
+
+BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
+_registered: dict[str, Metric] = {}
+
+
+def minkowski(p: float) -> Distance:
+    """The Minkowski metric of order p. 1 is Manhattan, 2 Euclidean and infinity Chebyshev.
+
+    >>> minkowski(3)([0, 0], [0, 2])
+    2.0
+    """
+    p = check_number("Minkowski's p", p, least=1)
+    if p in (1, 2, inf):
+        return {1: manhattan, 2: euclidean, inf: chebyshev}[p]
+    name = f"minkowski:{p!r}".removesuffix(".0")
+    return Distance(name, partial(formulas.minkowski, p=p), family="minkowski")
+
+
+def register_metric(name: str, metric: Metric) -> None:
+    """Give a metric a name that every `metric=` accepts, and that a saved model can carry."""
+    if not isinstance(name, str) or not name or is_builtin_name(name):
+        raise CentroidsimError(f"a metric needs a name that no built-in has; got {brief(name)}")
+    _adopt(metric, name)
+    _registered[name] = metric
+
+
+def is_builtin_name(name: str) -> bool:
+    """Whether a name belongs to one of our metrics."""
+    return name in BUILTIN or name.partition(":")[0] == "minkowski"
+
+
+def resolve(metric: str | Metric) -> Distance:
+    """The Distance for whatever was passed as `metric=`."""
+    if not isinstance(metric, str):
+        names = [name for name, known in _registered.items() if known is metric]
+        return _adopt(metric, names[0] if names else "")
+    if metric in BUILTIN:
+        return BUILTIN[metric]
+    if metric in _registered:
+        return _adopt(_registered[metric], metric)
+    family, _, order = metric.partition(":")
+    if family == "minkowski" and order.replace(".", "", 1).isdecimal():
+        return minkowski(float(order))
+    known = listing([*BUILTIN, "minkowski:3", *_registered], most=30)
+    raise CentroidsimError(f"unknown metric {brief(metric)}; choose from {known}")
+
+
+def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
+    """Two sets as 0/1 vectors over their union. Anything else as it is."""
+    if not (isinstance(a, Set) and isinstance(b, Set)):
+        return a, b
+    items = list(a | b) or [None]
+    return [item in a for item in items], [item in b for item in items]
+
+
+def _adopt(metric: Any, name: str) -> Distance:
+    if isinstance(metric, Distance):
+        return metric
+    if not callable(metric):
+        raise CentroidsimError(f"a metric is a name or a function of two rows; got {brief(metric)}")
+    if hasattr(metric, "distance_instead"):
+        raise CentroidsimError(
+            f"{metric.__name__} is a similarity, so it would pick the farthest row; "
+            f'use metric="{metric.distance_instead}"'
+        )
+    center = getattr(metric, "center", "mean")
+    if not callable(center):
+        check_choice("a metric's center, unless it is a function,", center, CENTERS)
+    return Distance(
+        name,
+        partial(_ask_user_metric, metric),
+        ANY,
+        family="user",
+        center=center,
+        class_center=center,
+        symmetric=bool(getattr(metric, "symmetric", False)),
+    )
+
+
+def _ask_user_metric(metric: Metric, a: Row, b: Row) -> float:
+    answer = metric(a, b)
+    try:
+        # NaN is the one float that fails this, and it would make every ranking arbitrary.
+        if answer >= -inf:
+            return float(answer)
+    except (TypeError, ValueError):
+        pass
+    raise CentroidsimError(
+        f"the metric must return a number, but gave {brief(answer)} for {brief(a)} and {brief(b)}"
+    )
