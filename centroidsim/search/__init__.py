@@ -1,0 +1,1 @@
+"""Exact search. Shortcuts only shortlist rows; the metric ranks them."""

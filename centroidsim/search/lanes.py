@@ -1,0 +1,78 @@
+"""Python's big integers as vector registers: one 32-bit lane for each row.
+
+Adding two such integers, or multiplying one by a small number, acts on every lane at once. Lanes
+may overflow into each other on the way, as long as each ends from 0 to `LARGEST`. The top bit is
+kept free so that it can hold the result of a comparison.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+
+BITS = 32
+LARGEST = 2**31 - 1
+_TOP_BIT_OF_BYTE = bytes(byte >> 7 for byte in range(256))
+
+
+class Lanes:
+    """The operations on integers of `count` lanes."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self.ones = int.from_bytes(b"\1\0\0\0" * count, "little")
+        self.tops = self.ones << (BITS - 1)
+
+    def unpack(self, packed: int) -> Sequence[int]:
+        """The value of each lane."""
+        return _little_endian(array("I", packed.to_bytes(4 * self.count, "little")))
+
+    def at_most(self, packed: int, limits: int) -> int:
+        """The top bit of each lane that is no larger than the same lane of `limits`."""
+        return ((limits | self.tops) - packed) & self.tops
+
+    def minimum(self, a: int, b: int) -> int:
+        """The smaller of each pair of lanes."""
+        b_wins = self.at_most(b, a)
+        return a ^ ((a ^ b) & (b_wins - (b_wins >> (BITS - 1))))
+
+    def flagged(self, flags: int) -> list[int]:
+        """The numbers of the lanes whose top bit is set."""
+        find = flags.to_bytes(4 * self.count, "little")[3::4].translate(_TOP_BIT_OF_BYTE).find
+        numbers = []
+        at = find(1)
+        while at >= 0:
+            numbers.append(at)
+            at = find(1, at + 1)
+        return numbers
+
+
+def pack(values: Iterable[int]) -> int:
+    """One integer with a lane for each value."""
+    return int.from_bytes(_little_endian(array("I", values)), "little")
+
+
+def weighted_sum(columns: Iterable[int], weights: Iterable[int]) -> int:
+    """The dot product of every row with `weights`. Lanes may be negative until more is added."""
+    gains = losses = 0
+    for column, weight in zip(columns, weights):
+        if weight > 0:
+            gains += column * weight
+        elif weight < 0:
+            losses += column * -weight
+    return gains - losses
+
+
+def sample_stride(count: int, k: int) -> int:
+    """How thinly to sample lanes for a first bound on the k-th smallest.
+
+    A thinner sample is quicker to sort, but lets more rows through.
+    """
+    return max(1, int((count / k) ** 0.5 / 3))
+
+
+def _little_endian(values: array[int]) -> array[int]:
+    if sys.byteorder == "big":
+        values.byteswap()
+    return values

@@ -1,0 +1,93 @@
+"""The packed scan: estimate every row at once, and let the metric rank the few that could win."""
+
+from __future__ import annotations
+
+from heapq import nsmallest
+from math import pi, sin, sqrt
+
+from ..cells import Row
+from ..formulas import unit
+from .estimates import Estimate, EuclideanEstimator, ManhattanEstimator
+from .grid import Unpackable
+from .lanes import BITS, LARGEST, sample_stride
+from .scan import Hit, Scan
+
+FAMILIES = ("euclidean", "manhattan", "cosine", "angle")
+
+
+def cosine_rounding(width: int) -> float:
+    """The most that floating-point rounding can change a cosine, with room to spare."""
+    return (width + 8) * 2.0**-50
+
+
+class PackedScan:
+    """Search for the metrics of `FAMILIES`. Cosine and angle rank as Euclidean on unit rows."""
+
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self._family = scan.metric.family
+        self._on_sphere = self._family in ("cosine", "angle")
+        points: list[Row] = list(map(unit, scan.rows)) if self._on_sphere else scan.rows
+        kind = ManhattanEstimator if self._family == "manhattan" else EuclideanEstimator
+        self._grid = kind.grid_for(points)
+        block = self._grid.pack(points)
+        self._lanes = block.lanes
+        self._strays = block.lanes.flagged(block.strays)
+        if len(self._strays) > len(points) // 2:
+            raise Unpackable
+        self._stray_scores = block.strays - (block.strays >> (BITS - 1))
+        self._estimator = kind(self._grid, block)
+
+    def nearest(self, query: Row, k: int) -> list[Hit]:
+        """The k nearest rows, sorted."""
+        try:
+            shortlist = self._could_be_nearest(self._estimate(query), k)
+        except Unpackable:
+            shortlist = None
+        return self._scan.nearest(query, k, shortlist)
+
+    def within(self, query: Row, radius: float) -> list[Hit]:
+        """The rows no farther than `radius`."""
+        try:
+            estimate = self._estimate(query)
+            limit = estimate.highest_score(self._straight_line(radius) / self._grid.step)
+            shortlist = self._with_strays(self._scoring_at_most(estimate, limit))
+        except Unpackable:
+            shortlist = None
+        return self._scan.within(query, radius, shortlist)
+
+    def _estimate(self, query: Row) -> Estimate:
+        estimate = self._estimator.estimate(unit(query) if self._on_sphere else query)
+        blur = sqrt(2 * cosine_rounding(len(query))) if self._on_sphere else 0.0
+        return estimate._replace(
+            scores=estimate.scores | self._stray_scores,
+            error=estimate.error + blur / self._grid.step,
+        )
+
+    def _could_be_nearest(self, estimate: Estimate, k: int) -> list[int]:
+        scores = self._lanes.unpack(estimate.scores)
+
+        def limit_from(some: list[int]) -> int:
+            return estimate.highest_score(estimate.farthest(nsmallest(k, some)[-1]))
+
+        sample = list(scores[:: sample_stride(len(scores), k)])
+        rows = self._scoring_at_most(estimate, limit_from(sample))
+        limit = limit_from([scores[row] for row in rows])
+        return self._with_strays([row for row in rows if scores[row] <= limit])
+
+    def _scoring_at_most(self, estimate: Estimate, limit: int) -> list[int]:
+        if limit >= LARGEST:
+            raise Unpackable
+        lanes = self._lanes
+        return lanes.flagged(lanes.at_most(estimate.scores, limit * lanes.ones))
+
+    def _with_strays(self, rows: list[int]) -> list[int]:
+        return sorted(rows + self._strays) if self._strays else rows
+
+    def _straight_line(self, distance: float) -> float:
+        """How far apart the packed points are when the metric gives `distance`."""
+        if self._family == "cosine":
+            return sqrt(2 * distance)
+        if self._family == "angle":
+            return 2 * sin(min(distance, pi) / 2)
+        return distance

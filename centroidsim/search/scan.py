@@ -1,0 +1,112 @@
+"""The plain scan: measure the query against every row. Each shortcut ends by asking one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+from itertools import repeat
+from typing import Any, Protocol
+
+from .. import formulas
+from ..cells import Row
+from ..metrics import Distance
+from . import unrolled
+
+Hit = tuple[float, int]
+"""A distance and a row number, so that hits sort nearest first and then by row."""
+
+# For each family, the formula's term and what it does with their total.
+_SUMS = {
+    "euclidean": (
+        "(gap := {q} - {x}) * gap",
+        "sqrt(total) if TINY < total < HUGE else function(query, row)",
+    ),
+    "manhattan": ("abs({q} - {x})", "total"),
+    "hamming": ("({q} != {x})", "float(total)"),
+}
+
+
+class Finder(Protocol):
+    """What every search method offers, for trusted queries."""
+
+    def nearest(self, query: Row, k: int) -> list[Hit]:
+        """The k nearest rows, sorted."""
+
+    def within(self, query: Row, radius: float) -> list[Hit]:
+        """The rows no farther than `radius`, in any order."""
+
+
+class Scan:
+    """Trusted rows and a metric. `among`, where it is taken, is a list of row numbers."""
+
+    def __init__(self, rows: list[Row], metric: Distance) -> None:
+        self.rows = rows
+        self.metric = metric
+        self.width = len(rows[0])
+        self._sum = _SUMS.get(metric.family)
+        self._measured = 0
+
+    def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
+        """The metric's own float for each row."""
+        rows = chosen(self.rows, among)
+        if self._sum and self._worth_unrolling(len(rows)):
+            return unrolled.summing_loop(self.width, *self._sum)(query, rows, self.metric.formula)
+        return list(map(self.metric.formula, repeat(query), rows))
+
+    def nearest(self, query: Row, k: int, among: Sequence[int] | None = None) -> list[Hit]:
+        """The k nearest rows, sorted. `among` must be in rising order."""
+        distances = self.distances(query, among)
+        if k == 1:
+            least = min(distances)
+            at = distances.index(least)
+            return [(least, at if among is None else among[at])]
+        best = nsmallest(k, range(len(distances)), key=distances.__getitem__)
+        return [(distances[at], at if among is None else among[at]) for at in best]
+
+    def within(self, query: Row, radius: float, among: Sequence[int] | None = None) -> list[Hit]:
+        """The rows no farther than `radius`."""
+        numbers: Iterable[int] = range(len(self.rows)) if among is None else among
+        return [hit for hit in zip(self.distances(query, among), numbers) if hit[0] <= radius]
+
+    def _worth_unrolling(self, count: int) -> bool:
+        self._measured += count
+        return self._measured > unrolled.ROWS_TO_REPAY and self.width <= unrolled.MAX_WIDTH
+
+
+class CosineScan(Scan):
+    """Works out each row's length once, not once for each query."""
+
+    def __init__(self, rows: list[Row], metric: Distance) -> None:
+        super().__init__(rows, metric)
+        self._vectors, self._squares = zip(*map(formulas.with_square, rows))
+
+    def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
+        query, square = formulas.with_square(query)
+        rows = chosen(self._vectors, among)
+        if self._worth_unrolling(len(rows)):
+            dots = unrolled.summing_loop(self.width, "{q} * {x}")(query, rows, None)
+        else:
+            dots = [formulas.dot(query, row) for row in rows]
+        cosine = formulas.cosine_from_sums
+        return [1.0 - cosine(ab, square, bb) for ab, bb in zip(dots, chosen(self._squares, among))]
+
+
+class AngleScan(Scan):
+    """Scales each row to length 1 once, not once for each query."""
+
+    def __init__(self, rows: list[Row], metric: Distance) -> None:
+        super().__init__(rows, metric)
+        self._units = list(map(formulas.unit, rows))
+
+    def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
+        units = chosen(self._units, among)
+        return list(map(formulas.angle_of_units, repeat(formulas.unit(query)), units))
+
+
+def chosen(items: Sequence[Any], among: Sequence[int] | None) -> Sequence[Any]:
+    """The items with these numbers, or all of them."""
+    if among is None:
+        return items
+    if isinstance(among, range):
+        return items[among.start : among.stop : among.step]
+    return [items[at] for at in among]
