@@ -1,0 +1,1 @@
+"""From a CSV file to a Dataset: the table's layout, then the columns' roles, then the cells."""

@@ -1,0 +1,166 @@
+"""The cells: text to values, a column at a time. Single cells are looked at only if that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from ..cells import all_finite
+from ..errors import brief, counted
+from .notation import is_gap_marker, is_number, settle_decimal, to_number, unit_of
+from .records import Broken, extent
+
+GAP, BAD, AMBIGUOUS = "gap", "bad", "ambiguous"
+_REBOOT = "the header is repeated here"
+
+
+class Dialect(NamedTuple):
+    """How a file is written and where its features are. A saved model carries one."""
+
+    delimiter: str
+    decimal: str | None
+    na_values: list[str]
+    width: int
+    names: list[str] | None
+    features: list[int]
+    text: list[int]
+
+    def key(self, at: int) -> str | int:
+        """What to call a column."""
+        return (self.names and self.names[at]) or at
+
+
+class Fault(NamedTuple):
+    """What is wrong with a row."""
+
+    kind: str
+    problem: str
+    column: str | int | None = None
+
+
+class Converted(NamedTuple):
+    """The raw columns, the features' values with None at each fault, and each row's worst fault."""
+
+    raw: list[Sequence[str]]
+    features: list[list[Any]]
+    faults: dict[int, Fault]
+
+
+class Converter:
+    """Reads the features out of rows of text."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._text = set(dialect.text)
+
+    def convert(self, rows: list[list[str]]) -> Converted:
+        """One value for each row in each feature column."""
+        faults: dict[int, Fault] = {}
+        raw = self._columns(rows, faults)
+        dialect = self.dialect
+        if dialect.decimal is None:
+            numeric = (raw[at] for at in dialect.features if at not in self._text)
+            marked = [cells for cells in numeric if not _plain_digits(cells)]
+            decimal = settle_decimal(chain.from_iterable(marked), dialect.delimiter)
+            self.dialect = dialect._replace(decimal=decimal)
+        features: list[list[Any]] = [
+            self._texts(raw[at], at, faults)
+            if at in self._text
+            else self._numbers(raw[at], at, faults)
+            for at in dialect.features
+        ]
+        if dialect.names and (faults or len(self._text) == len(features)):
+            at = dialect.features[0]
+            for row, cell in enumerate(raw[at]):
+                if cell.strip() == dialect.names[at] and _same(rows[row], dialect.names):
+                    faults[row] = Fault(BAD, _REBOOT, dialect.key(at))
+        return Converted(raw, features, faults)
+
+    def _columns(self, rows: list[list[str]], faults: dict[int, Fault]) -> list[Sequence[str]]:
+        width = self.dialect.width
+        if set(map(len, rows)) != {width}:
+            rows = rows.copy()
+            for at, row in enumerate(rows):
+                if len(row) < width or extent(row) > width:
+                    problem = f"the row has {counted(len(row), 'cell')}, but the table has {width}"
+                    faults[at] = Fault(BAD, row.problem if isinstance(row, Broken) else problem)
+                    rows[at] = [""] * width
+        return list(islice(zip(*rows), width))
+
+    def _texts(self, cells: Sequence[str], at: int, faults: dict[int, Fault]) -> list[str | None]:
+        known = {cell: clean_text(cell, self.dialect.na_values) for cell in set(cells)}
+        values = list(map(known.__getitem__, cells))
+        if None in known.values():
+            for row, value in enumerate(values):
+                if value is None:
+                    faults.setdefault(row, gap_fault(cells[row], self.dialect.key(at)))
+        return values
+
+    def _numbers(self, cells: Sequence[str], at: int, faults: dict[int, Fault]) -> list[Any]:
+        decimal, markers = self.dialect.decimal, self.dialect.na_values
+        missing = {to_number(m, decimal) or to_number(m, ".") for m in markers}
+        values: list[Any] | None = _all_at_once(cells, decimal)
+        if values is not None and (not markers or missing.isdisjoint(values)):
+            return values
+        values = [to_number(cell, decimal) for cell in cells]
+        for row, value in enumerate(values):
+            if value is None or value in missing:
+                values[row], cell = None, cells[row].strip()
+                if value is not None or is_gap_marker(cell) or cell in markers:
+                    faults.setdefault(row, gap_fault(cell, self.dialect.key(at)))
+                elif row not in faults or faults[row].kind == GAP:
+                    faults[row] = self._not_a_number(cell, self.dialect.key(at))
+        return values
+
+    def _not_a_number(self, cell: str, column: str | int) -> Fault:
+        decimal = self.dialect.decimal
+        if is_number(cell) and decimal is None:
+            problem = (
+                f"the mark in {brief(cell)} could be decimal or thousands; "
+                'say decimal="." or decimal=","'
+            )
+            return Fault(AMBIGUOUS, problem, column)
+        if is_number(cell):
+            advice = f"does not fit the decimal mark {decimal!r}; correct it, or set decimal="
+        elif unit_of(cell):
+            advice = "is a number with a unit beside it; remove the unit"
+        else:
+            advice = "is not a finite number; correct it, or list it in na_values="
+        return Fault(BAD, f"{brief(cell)} {advice}", column)
+
+
+def clean_text(cell: str, na_values: Iterable[str]) -> str | None:
+    """A label or category without outer spaces and with its accents composed. None for a gap."""
+    text = cell.strip()
+    return normalize("NFC", text) if text and text not in na_values else None
+
+
+def gap_fault(cell: str, column: str | int) -> Fault:
+    """The fault for a missing value."""
+    marker = f" ({brief(cell.strip())})" if cell.strip() else ""
+    return Fault(GAP, f"the value is missing{marker}", column)
+
+
+def _all_at_once(cells: Sequence[str], decimal: str | None) -> list[float] | None:
+    """The numbers in a column of ordinary ones. `float` alone would also take 1_0, inf and nan."""
+    text = "".join(cells)
+    if "_" in text or (decimal != "." and "." in text):
+        return None
+    if decimal == "," and "," in text:
+        cells = [cell.replace(",", ".") for cell in cells]
+    try:
+        values = list(map(float, cells))
+    except ValueError:
+        return None
+    return values if all_finite(values) else None
+
+
+def _plain_digits(cells: Sequence[str]) -> bool:
+    text = "".join(cells)
+    return "." not in text and "," not in text
+
+
+def _same(row: list[str], names: list[str]) -> bool:
+    return [cell.strip() for cell in row if cell.strip()] == [name for name in names if name]

@@ -1,0 +1,53 @@
+"""What a column's name says about its role."""
+
+from __future__ import annotations
+
+from ..columns import folded
+
+LABEL_NAMES = ("label", "class", "species", "target", "category")
+_ID_NAMES = ("", "#", "id", "index", "row", "unnamed: 0")
+_TIME_WORDS = {
+    "time",
+    "timestamp",
+    "date",
+    "datetime",
+    "epoch",
+    "unixtime",
+    "uptime",
+    "millis",
+    "ts",
+}
+
+
+def names_label(name: str) -> bool:
+    """label, class, species, target or category."""
+    return folded(name) in LABEL_NAMES
+
+
+def names_identifier(name: str) -> bool:
+    """No name, id, index, row, or an ending such as `_id` or `Id`."""
+    name = name.strip()
+    return (
+        folded(name) in _ID_NAMES
+        or folded(name).endswith(("_id", " id", "-id", ".id"))
+        or name.endswith("Id")
+        or (name.endswith("ID") and name[-3:-2].islower())
+    )
+
+
+def names_code(name: str) -> bool:
+    """An ending of number or code, which a measurement may have too."""
+    return folded(name).endswith(("number", "code"))
+
+
+def names_time(name: str) -> bool:
+    """A word such as time, date or epoch."""
+    spaced = "".join(
+        " " + letter
+        if letter.isupper() and before.islower()
+        else letter
+        if letter.isalpha()
+        else " "
+        for before, letter in zip(" " + name, name)
+    )
+    return not _TIME_WORDS.isdisjoint(spaced.lower().split())

@@ -1,0 +1,100 @@
+"""What one cell says: a number in either notation, a gap, a date, or a number gone wrong."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from math import isfinite
+
+GAP_MARKERS = frozenset({"", "na", "n/a", "#n/a", "nan", "?", "null"})
+
+# The minus sign, and the full-width marks of East Asian keyboards.
+_ASCII_MARKS = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
+_GROUP_MARKS = " '\u2019\u00a0\u2009\u202f"
+_NUMBER = (
+    r"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}([{groups}])\d{{3}}(?:\1\d{{3}})*)(?:[{decimal}]\d*)?"
+    r"|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+)
+_PATTERNS = {
+    ".": _NUMBER.format(decimal=".", groups="," + _GROUP_MARKS),
+    ",": _NUMBER.format(decimal=",", groups="." + _GROUP_MARKS),
+}
+_TO_PYTHON = {
+    ".": str.maketrans("", "", "," + _GROUP_MARKS),
+    ",": str.maketrans(",", ".", "." + _GROUP_MARKS),
+}
+# Patterns stay as text until `re` first needs them, because compiling is a cost at start-up.
+_FAILED_NUMBER = r"(?i)#[\w/]+[!?]|###+|Err:\d+|[-+]?(?:inf|infinity|\u221e)|\d+(?:_\d+)+"
+_QUANTITY = (
+    r"([<>~$\u20ac\u00a3\u00a5]?) ?[-+]?\d{1,20}((?:[.,]\d{1,20}){0,5})(\s?)"
+    r"((?:[^\W\d]|[%\u00b0$\u20ac\u00a3\u2103\"'])\S{0,11})?"
+)
+_DATE = (
+    r"(?i)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
+    r"|\d{4}-\d\d$|\d\d?:\d\d|\d\d?[- ][a-z]{3,9}[- ]\d\d|[a-z]{3,9}\.? \d\d?,? \d{4})"
+)
+
+
+def to_number(cell: str, decimal: str | None) -> float | None:
+    """The finite number in a cell. With no `decimal`, only one that both notations agree on."""
+    if decimal is None:
+        value = to_number(cell, ".")
+        return value if value == to_number(cell, ",") else None
+    try:
+        if "_" in cell or (decimal == "," and "." in cell):
+            raise ValueError
+        value = float(cell if decimal == "." else cell.replace(",", "."))
+    except ValueError:
+        cell = cell.strip().translate(_ASCII_MARKS)
+        if not any(map(str.isdecimal, cell)) or not re.fullmatch(_PATTERNS[decimal], cell):
+            return None
+        value = float(cell.translate(_TO_PYTHON[decimal]))
+    return value if isfinite(value) else None
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number in either notation."""
+    return to_number(cell, ".") is not None or to_number(cell, ",") is not None
+
+
+def is_gap_marker(cell: str) -> bool:
+    """Whether a cell in a numeric column stands for a missing value."""
+    return cell.strip().lower() in GAP_MARKERS
+
+
+def is_failed_number(cell: str) -> bool:
+    """Whether a cell is what a spreadsheet or a program writes when a number goes wrong."""
+    cell = cell.strip()
+    could_be = "#" in cell or "_" in cell or cell[-1:] in "fFyY\u221e" or cell.startswith("Err:")
+    return could_be and bool(re.fullmatch(_FAILED_NUMBER, cell))
+
+
+def unit_of(cell: str) -> tuple[str, bool] | None:
+    """For a cell like `5.1 cm` or `$3`: its unit, and whether it could not be a code like `5A`."""
+    cell = cell.strip()
+    match = any(map(str.isdecimal, cell[:4])) and re.fullmatch(_QUANTITY, cell)
+    if not match or not (match[1] or match[4]):
+        return None
+    return match[1] + (match[4] or ""), bool(match[1] or match[2] or match[3])
+
+
+def is_date(cell: str) -> bool:
+    """Whether a cell starts with a date or a time of day."""
+    return any(map(str.isdecimal, cell[:12])) and bool(re.match(_DATE, cell.strip()))
+
+
+def settle_decimal(cells: Iterable[str], delimiter: str) -> str | None:
+    """The decimal mark that these cells show, or None if they could be read either way."""
+    votes = {".": 0, ",": 0}
+    for cell in cells:
+        if "." in cell or "," in cell:
+            point, comma = to_number(cell, ".") is not None, to_number(cell, ",") is not None
+            if point and delimiter == "," and "." in cell:
+                comma = False
+            if point != comma:
+                votes["." if point else ","] += 1
+                if sum(votes.values()) > 100:
+                    break
+    if votes[","] > votes["."]:
+        return ","
+    return "." if votes["."] or delimiter == "," else None

@@ -1,0 +1,69 @@
+"""The caller's choices, and the thresholds that the rules of this package share."""
+
+from __future__ import annotations
+
+from codecs import lookup
+from typing import Any, NamedTuple
+
+from ..cells import as_list
+from ..errors import CentroidsimError, brief, check_choice
+
+HEAD_ROWS = 1000
+FEW = 30
+NEARLY_ALL = 0.9
+
+
+class Options(NamedTuple):
+    """The keyword arguments of `read_csv`."""
+
+    label: Any = "auto"
+    features: Any = None
+    ignore: Any = ()
+    categorical: Any = ()
+    header: bool | str = "auto"
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str = "utf-8-sig"
+    na_values: Any = ()
+    missing: str = "drop"
+    bad_rows: str = "error"
+    case: str | None = None
+
+    def checked(self) -> Options:
+        """The same choices, with one value made into a list wherever several are allowed."""
+        check_choice("header", self.header, ("auto", True, False))
+        check_choice("decimal", self.decimal, (None, ".", ","))
+        check_choice("missing", self.missing, ("drop", "error", "keep"))
+        check_choice("bad_rows", self.bad_rows, ("error", "skip"))
+        check_choice("case", self.case, (None, "fold", "keep"))
+        mark = self.delimiter
+        if not (
+            mark is None or (isinstance(mark, str) and len(mark) == 1 and mark not in '"\r\n\0')
+        ):
+            raise CentroidsimError(
+                f"delimiter must be one character, not a quote; got {brief(mark)}"
+            )
+        try:
+            "".encode(lookup(self.encoding).name)
+        except (LookupError, TypeError, ValueError):
+            raise CentroidsimError(f"unknown encoding {brief(self.encoding)}") from None
+        return self._replace(
+            features=None if self.features is None else _several(self.features, "features"),
+            ignore=_several(self.ignore, "ignore"),
+            categorical=_several(self.categorical, "categorical"),
+            na_values=[str(marker).strip() for marker in _several(self.na_values, "na_values")],
+        )
+
+    def column_names(self) -> list[str]:
+        """The columns that the caller has mentioned by name."""
+        mentioned = [self.label, *(self.features or ()), *self.ignore, *self.categorical]
+        return [c for c in mentioned if isinstance(c, str) and c != "auto" and not is_index(c)]
+
+
+def is_index(text: str) -> bool:
+    """Whether text could be a column's position."""
+    return len(text) < 10 and text.removeprefix("-").isdecimal()
+
+
+def _several(value: Any, name: str) -> list[Any]:
+    return [value] if isinstance(value, (str, int, float)) else as_list(value, name, "a list")
