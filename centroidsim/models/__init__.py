@@ -1,0 +1,1 @@
+"""Classifiers, clusterers and the transformers that prepare their columns."""

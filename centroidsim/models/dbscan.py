@@ -1,0 +1,116 @@
+"""DBSCAN: clusters are chains of rows that have many neighbours."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..cells import Row
+from ..columns import Columns, pick
+from ..dataset import admit
+from ..errors import CentroidsimError, check_count, check_number
+from ..metrics import Distance, Metric, resolve
+from ..progress import report
+from ..search.methods import finder_for
+from ..search.scan import Finder
+from .base import Answer, Clusterer
+
+NOISE = -1
+
+
+class DBSCAN(Clusterer):
+    """A core row has `min_samples` rows, itself included, within `eps`.
+
+    Core rows within `eps` of each other share a cluster. Any other row joins its nearest core row
+    if that is within `eps`, and is otherwise noise, labelled -1.
+
+    >>> DBSCAN(1.5, min_samples=2).fit_predict([[0], [1], [5], [9], [10]])
+    [0, 0, -1, 1, 1]
+    """
+
+    core_sample_indices_: list[int]
+    _cores: list[Row]
+    _core_labels: list[int]
+    _finder: Finder | None
+
+    def __init__(
+        self, eps: float, *, min_samples: int = 5, metric: str | Metric = "euclidean"
+    ) -> None:
+        self.eps = eps
+        self.min_samples = min_samples
+        self.metric = metric
+
+    def fit(self, X: Any, y: Any = None) -> DBSCAN:
+        """Find the clusters. `y` is ignored."""
+        metric, eps = resolve(self.metric), self._radius()
+        min_samples = check_count("min_samples", self.min_samples)
+        data = admit(X, cells=metric.cells)
+        labels, cores = _cluster(data.X, finder_for(data.X, metric), eps, min_samples)
+        return self._fit_cores(data.layout, metric, pick(data.X, cores), cores, labels)
+
+    def _answer(self, row: Row) -> Answer:
+        if not self._cores:
+            return NOISE, float("inf")
+        if self._finder is None:
+            self._finder = finder_for(self._cores, self._metric)
+        distance, core = self._finder.nearest(row, 1)[0]
+        return self._core_labels[core] if distance <= self._radius() else NOISE, distance
+
+    def _reference_rows(self) -> list[Row]:
+        return self._cores
+
+    def _radius(self) -> float:
+        if not check_number("eps", self.eps):
+            raise CentroidsimError("eps must be more than 0; suggest_eps offers a value")
+        return float(self.eps)
+
+    def _fit_cores(
+        self,
+        columns: Columns,
+        metric: Distance,
+        rows: list[Row],
+        cores: list[int],
+        labels: list[int],
+    ) -> DBSCAN:
+        return self._learn(
+            columns,
+            labels_=labels,
+            core_sample_indices_=cores,
+            _metric=metric,
+            _cores=rows,
+            _core_labels=pick(labels, cores),
+            _finder=None,
+        )
+
+
+def _cluster(
+    rows: list[Row], finder: Finder, eps: float, min_samples: int
+) -> tuple[list[int], list[int]]:
+    """Each row's label, and the core rows."""
+    labels = [NOISE] * len(rows)
+    unseen = set(range(len(rows)))
+    sparse = set()
+    cluster = 0
+    for first in range(len(rows)):
+        if first not in unseen:
+            continue
+        unseen.remove(first)
+        waiting = [first]
+        while waiting:
+            row = waiting.pop()
+            hits = finder.within(rows[row], eps)
+            if len(hits) < min_samples:
+                sparse.add(row)
+                continue
+            labels[row] = cluster
+            reached = [other for _, other in hits if other in unseen]
+            if reached:
+                unseen.difference_update(reached)
+                waiting += reached
+                report(f"clustering: {len(rows) - len(unseen):,} of {len(rows):,}")
+        cluster += labels[first] != NOISE
+    # Searching again keeps memory linear, which keeping each row's hits would not.
+    for row in sparse if cluster else ():
+        cores = [hit for hit in finder.within(rows[row], eps) if hit[1] not in sparse]
+        if cores:
+            labels[row] = labels[min(cores)[1]]
+    return labels, [row for row in range(len(rows)) if row not in sparse]

@@ -1,0 +1,94 @@
+"""Lloyd's rounds: give each row to its nearest centre, move the centres, and repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import compress
+from math import fsum
+from operator import ne
+from typing import NamedTuple
+
+from ..averages import Total, center_of
+from ..cells import Row
+from ..columns import pick
+from ..errors import CentroidsimError
+from ..formulas import has_direction, unit
+from ..labels import grouped
+from ..metrics import Distance
+from ..search.batch import Batch, distances_to_own
+
+
+class Run(NamedTuple):
+    """The outcome. `size` ranks runs as `inertia` does, but cannot overflow or vanish."""
+
+    centres: list[Row]
+    labels: list[int]
+    inertia: float
+    size: float
+    rounds: int
+
+
+class Lloyd:
+    """Trusted rows, packed once for any number of runs."""
+
+    def __init__(self, rows: list[Row], metric: Distance) -> None:
+        self._rows, self._metric = rows, metric
+        self._batch = Batch(rows, metric)
+        self._terms: list[Row] = list(map(unit, rows)) if metric.center == "direction" else rows
+
+    def run(self, centres: list[Row], max_rounds: int) -> Run:
+        """Refine these centres until no row moves."""
+        centres, numbers = list(centres), range(len(self._rows))
+        totals = [Total.zero(len(self._rows[0]))] * len(centres)
+        labels, rounds = [-1] * len(self._rows), 0
+        while True:
+            before, labels = labels, self._assign(centres)
+            moved = list(compress(numbers, map(ne, before, labels)))
+            if not moved or rounds == max_rounds:
+                return self._result(centres, labels, min(rounds + 1, max_rounds))
+            rounds += 1
+            joined, left = grouped(moved, pick(labels, moved)), grouped(moved, pick(before, moved))
+            changed = (joined.keys() | left.keys()) - {-1}
+            if self._metric.center in ("mean", "direction"):
+                for at in changed:
+                    new, gone = (pick(self._terms, rows.get(at, ())) for rows in (joined, left))
+                    totals[at] = totals[at].add(new, without=gone)
+                    centres[at] = self._from_mean(totals[at].mean(), centres[at])
+            else:
+                members = grouped(self._rows, labels)
+                for at in changed:
+                    centres[at] = center_of(members[at], self._metric.center)
+
+    def _assign(self, centres: list[Row]) -> list[int]:
+        """Each row's cluster. A centre that gets no row is moved onto the worst-placed row."""
+        for _ in range(2 * len(centres)):
+            labels: list[int] = self._batch.nearest(centres)
+            used = set(labels)
+            if len(used) == len(centres):
+                return labels
+            distances = distances_to_own(self._rows, centres, labels, self._metric)
+            empty = min(set(range(len(centres))) - used)
+            centres[empty] = self._rows[distances.index(max(distances))]
+        raise CentroidsimError(
+            f"the metric cannot tell {len(centres)} distinct rows apart; ask for fewer clusters"
+        )
+
+    def _from_mean(self, mean: Row, old: Row) -> Row:
+        if self._metric.center == "mean":
+            return mean
+        # Directions that cancel out are equally far from every centre, so the old one will do.
+        return unit(mean if has_direction(mean) else old)
+
+    def _result(self, centres: list[Row], labels: list[int], rounds: int) -> Run:
+        distances = distances_to_own(self._rows, centres, labels, self._metric)
+        return Run(centres, labels, *_inertia(distances, self._metric), rounds)
+
+
+def _inertia(distances: Sequence[float], metric: Distance) -> tuple[float, float]:
+    largest = max(map(abs, distances)) or 1.0
+    relative = fsum(metric.costs(distances, largest))
+    size = largest * (relative**0.5 if metric.squares_costs else relative)
+    try:
+        return fsum(metric.costs(distances)), size
+    except OverflowError:
+        return float("inf"), size

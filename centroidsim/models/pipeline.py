@@ -1,0 +1,153 @@
+"""Transformers and a model, used as one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+from ..cells import ANY
+from ..dataset import Dataset, admit
+from ..errors import CentroidsimError, brief
+from .base import Model, Transformer
+
+_FOR_ROWS = ("predict", "predict_proba", "predict_with_distance", "score", "transform")
+_FOR_ONE_ROW = ("predict_one", "distances", "transform_one")
+_FOR_FITTING = ("fit_predict", "fit_transform")
+
+
+class Pipeline(Model):
+    """`steps` is a list of (name, step). It has the last step's predicting and scoring methods.
+
+    A step's parameters are set as `name__parameter`.
+    """
+
+    def __init__(self, steps: list[tuple[str, Any]]) -> None:
+        self.steps = steps
+
+    def __repr__(self) -> str:
+        return f"make_pipeline({', '.join(repr(step) for _, step in self.steps)})"
+
+    def __getitem__(self, index: int) -> Any:
+        return self.steps[index][1]
+
+    def __getattr__(self, name: str) -> Any:
+        # Forwarding here, and not by methods, lets `hasattr` tell what the last step can do.
+        if name in ("feature_names_in_", "n_features_in_", "_columns"):
+            return getattr(self[0], name)
+        if name.endswith("_") and not name.startswith("_"):
+            return getattr(self[-1], name)
+        for names, forward in (
+            (_FOR_ROWS, self._on_rows),
+            (_FOR_ONE_ROW, self._on_one_row),
+            (_FOR_FITTING, self._fit_with),
+        ):
+            if name in names:
+                return partial(forward, getattr(self[-1], name))
+        raise AttributeError(f"a pipeline has no {name!r}")
+
+    def __sklearn_tags__(self) -> Any:
+        return self[-1].__sklearn_tags__()
+
+    @property
+    def named_steps(self) -> dict[str, Any]:
+        """The steps by name."""
+        return dict(self.steps)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """`steps` and, with `deep`, each step and each of its parameters."""
+        params: dict[str, Any] = {"steps": self.steps}
+        for name, step in self.steps if deep else ():
+            params[name] = step
+            params.update({f"{name}__{key}": value for key, value in step.get_params().items()})
+        return params
+
+    def set_params(self, **params: Any) -> Pipeline:
+        """Replace steps, or change their parameters."""
+        steps = params.pop("steps", self.steps)
+        changed = Pipeline([(name, params.pop(name, step)) for name, step in steps])
+        changed._check_param_names(params)
+        self.steps = changed.steps
+        for key, value in params.items():
+            name, _, parameter = key.partition("__")
+            self.named_steps[name].set_params(**{parameter: value})
+        return self
+
+    def fit(self, X: Any, y: Any = None) -> Pipeline:
+        """Fit each step on what the one before it gives."""
+        self._fit_with(self[-1].fit, X, y)
+        return self
+
+    @property
+    def _is_fitted(self) -> bool:
+        return hasattr(self[-1], "n_features_in_")
+
+    def _fit_with(self, finish: Any, X: Any, y: Any = None) -> Any:
+        _check_steps([step for _, step in self.steps])
+        before = [dict(vars(step)) for _, step in self.steps]
+        try:
+            data = admit(X, cells=ANY)
+            y = y if y is None or hasattr(y, "__len__") else list(y)
+            for _, step in self.steps[:-1]:
+                data = step.fit_transform(_suited(step, data), y)
+            result = finish(_suited(self[-1], data), y)
+        except BaseException:
+            for (_, step), state in zip(self.steps, before):
+                step.__dict__ = state
+            raise
+        vars(self).pop("source_", None)
+        return result.X if isinstance(result, Dataset) and not isinstance(X, Dataset) else result
+
+    def _on_rows(self, finish: Any, X: Any, *args: Any, **kwargs: Any) -> Any:
+        for _, step in self.steps[:-1]:
+            X = step.transform(X)
+        return finish(X, *args, **kwargs)
+
+    def _on_one_row(self, finish: Any, x: Any) -> Any:
+        for _, step in self.steps[:-1]:
+            x = step.transform_one(x) if isinstance(step, Transformer) else step.transform([x])[0]
+        return finish(x)
+
+
+def make_pipeline(*steps: Any) -> Pipeline:
+    """Join transformers and then a model. Each step is named for its class, in lower case.
+
+    >>> from centroidsim import MinMaxScaler, NearestCentroid
+    >>> model = make_pipeline(MinMaxScaler(), NearestCentroid())
+    >>> model.fit([[1, 1000], [2, 3000]], ["a", "b"]).predict_one([1, 2400])
+    'a'
+    """
+    _check_steps(list(steps))
+    names = [type(step).__name__.lower() for step in steps]
+    totals, seen = Counter(names), Counter[str]()
+    for at, name in enumerate(names):
+        seen[name] += 1
+        if totals[name] > 1:
+            names[at] = f"{name}-{seen[name]}"
+    return Pipeline(list(zip(names, steps)))
+
+
+def steps_of(model: Any) -> list[Any]:
+    """The steps of a pipeline, or a model alone, as a flat list."""
+    if isinstance(model, Pipeline):
+        return [inner for _, step in model.steps for inner in steps_of(step)]
+    return [model]
+
+
+def _check_steps(steps: list[Any]) -> None:
+    if not steps:
+        raise CentroidsimError("a pipeline needs at least one step")
+    for at, step in enumerate(steps):
+        needed = "fit" if at == len(steps) - 1 else "transform"
+        if isinstance(step, type) or not hasattr(step, needed):
+            raise CentroidsimError(
+                f"a pipeline is transformers and then a model, such as MinMaxScaler() and "
+                f"NearestCentroid(); step {at} is {brief(step)}"
+            )
+    if len(set(map(id, steps))) < len(steps):
+        raise CentroidsimError("a step cannot stand twice in a pipeline; make a second one")
+
+
+def _suited(step: Any, data: Any) -> Any:
+    """Plain rows for another library's step, which does not know a Dataset."""
+    return data.X if isinstance(data, Dataset) and not isinstance(step, Model) else data

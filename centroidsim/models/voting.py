@@ -1,0 +1,28 @@
+"""How neighbours vote. `export` copies these functions, so they use only what MicroPython has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+
+def tally(
+    hits: Sequence[tuple[float, int]], labels: Sequence[Any], weighted: bool
+) -> dict[Any, float]:
+    """Each label's votes from sorted (distance, row) hits."""
+    nearest = hits[0][0]
+    votes: dict[Any, float] = {}
+    for distance, row in hits:
+        # In proportion to 1 / distance, but rows at distance 0 share the whole vote.
+        weight = nearest / distance if weighted and distance != nearest else 1.0
+        votes[labels[row]] = votes.get(labels[row], 0.0) + weight
+    return votes
+
+
+def winner(
+    hits: Sequence[tuple[float, int]], labels: Sequence[Any], weighted: bool
+) -> tuple[Any, float]:
+    """The label with most votes and its nearest distance. In a tie, the nearer label wins."""
+    votes = tally(hits, labels, weighted)
+    most = max(votes.values())
+    return [(labels[row], distance) for distance, row in hits if votes[labels[row]] == most][0]
