@@ -1,0 +1,85 @@
+"""Saving a fitted model as JSON, and loading it. docs/deployment.md describes the format."""
+
+from __future__ import annotations
+
+import json
+import os
+from hashlib import sha256
+from typing import Any
+
+from ..errors import CentroidsimError, brief
+from ..metrics import Metric
+from ..writing import write_text
+from .records import MetricNeeded, describe, rebuild, source_of
+from .values import Damaged, decode, encode
+
+FORMAT = "centroidsim model"
+VERSION = 1
+MAX_BYTES = 2**30
+
+
+def save(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a fitted model or pipeline. If that fails, a file already at `path` is left whole."""
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "source": encode(getattr(model, "source_", None)),
+        "model": encode(describe(model)),
+    }
+    document["sha256"] = checksum(document)
+    entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
+    text = "{\n" + ",\n".join(entries) + "\n}\n"
+    if len(text) > MAX_BYTES:
+        raise CentroidsimError(f"the model is past the limit of {MAX_BYTES:,} bytes")
+    write_text(path, text)
+
+
+def load(path: str | os.PathLike[str], *, metric: str | Metric | None = None) -> Any:
+    """Read a saved model. Nothing named in the file is imported or run.
+
+    A model with your own metric needs it again: registered under the same name, or as `metric`.
+    """
+    try:
+        document = _read(path)
+        model = rebuild(decode(document["model"]), metric)
+        if document["source"] is not None:
+            model.source_ = source_of(decode(document["source"]), model.n_features_in_)
+    except (Damaged, MetricNeeded) as problem:
+        raise CentroidsimError(f"{os.fspath(path)}: {problem}") from None
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as e:
+        raise CentroidsimError(f"{os.fspath(path)}: the model is damaged ({e})") from None
+    return model
+
+
+def checksum(document: dict[str, Any]) -> str:
+    """A digest of the content that does not depend on the file's spacing or order of keys."""
+    content = {key: value for key, value in document.items() if key != "sha256"}
+    return sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
+    if os.path.getsize(path) > MAX_BYTES:
+        raise Damaged(f"the file is past the limit of {MAX_BYTES:,} bytes for a model")
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            document = json.loads(file.read(MAX_BYTES))
+    except ValueError:
+        raise Damaged("this is not a saved model, or it was cut short: it is not JSON") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Damaged("this is not a model saved by centroidsim")
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise Damaged(
+            f"the model has format version {brief(version)}, newer than the {VERSION} "
+            "that this release reads; upgrade centroidsim"
+        )
+    if version != VERSION or document.get("sha256") != checksum(document):
+        raise Damaged("the model was altered after it was saved; fit it again, or use a backup")
+    return document

@@ -1,0 +1,30 @@
+"""Showing users' text without letting it act on a terminal or break a picture."""
+
+from __future__ import annotations
+
+from unicodedata import bidirectional, category, east_asian_width
+
+_REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, as `\\n` or `\\x1b`."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(letter)[1:-1] if _acts(letter) else letter for letter in text)
+
+
+def columns_taken(text: str) -> int:
+    """The width of text on a terminal: 2 for a Chinese character, 0 for an accent."""
+    if text.isascii():
+        return len(text)
+    shown = [letter for letter in text if category(letter) not in ("Mn", "Me", "Cf")]
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in shown)
+
+
+def _acts(letter: str) -> bool:
+    return (
+        category(letter) in ("Cc", "Cs", "Zl", "Zp")
+        or bidirectional(letter) in _REORDERING
+        or letter in "\ufffe\uffff"
+    )
