@@ -1,0 +1,78 @@
+"""The command line. Each command is a module with `configure(parser)` and `run(args)`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..errors import CentroidsimError, brief
+from . import terminal
+from .arguments import Parser, in_flags
+
+COMMANDS = {
+    "classify": "which class is each vector most like?",
+    "centroids": "the average of each class",
+    "evaluate": "which model, metric and scaling predicts best?",
+    "neighbors": "the rows most like a row or a vector",
+    "matrix": "the distance between every pair of rows",
+    "cluster": "find groups, by k-means or DBSCAN",
+    "fit": "save a model",
+    "predict": "answer each row of a file or a pipe with a saved model",
+    "export": "turn a saved model into a module for Python or MicroPython",
+}
+
+_HELP = """\
+usage: centroidsim COMMAND ...
+
+What is this most like? Nearest centroid, neighbours and clusters for CSV files.
+
+commands:
+{commands}
+
+Try: centroidsim classify sample:iris 5.1,3.4,1.5,0.2
+Each command has its own --help."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and give its exit status."""
+    try:
+        with terminal.session():
+            _run(list(sys.argv[1:] if argv is None else argv))
+    except BrokenPipeError:
+        # The reader has all it wanted. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    except CentroidsimError as error:
+        return _fail(in_flags(str(error)))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        return _fail("there is not enough memory for this; try fewer rows")
+    return 0
+
+
+def _run(argv: list[str]) -> None:
+    name = argv[0] if argv else "--help"
+    if name in ("-h", "--help", "help"):
+        commands = "\n".join(f"  {command:<11}{does}" for command, does in COMMANDS.items())
+        print(_HELP.format(commands=commands))
+    elif name == "--version":
+        print(f"centroidsim {__version__}")
+    elif name in COMMANDS:
+        command = import_module(f"{__name__}.{name}")
+        parser = Parser(prog=f"centroidsim {name}", description=command.__doc__, allow_abbrev=False)
+        command.configure(parser)
+        command.run(parser.read(argv[1:]))
+    else:
+        raise CentroidsimError(
+            f"there is no command {brief(name)}; there are {', '.join(COMMANDS)}"
+        )
+
+
+def _fail(message: str) -> int:
+    terminal.remark(f"error: {message}")
+    return 1

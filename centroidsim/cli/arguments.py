@@ -1,0 +1,145 @@
+"""The flags that commands share."""
+
+from __future__ import annotations
+
+import csv
+import re
+from argparse import ArgumentParser, Namespace
+from typing import Any, NoReturn
+
+from ..errors import CentroidsimError
+from ..reading.options import Options
+
+_HEADER = {"auto": "auto", "yes": True, "true": True, "no": False, "false": False}
+_DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+class Parser(ArgumentParser):
+    """Reports a mistake in one line, and lets a value start with a minus sign."""
+
+    def error(self, message: str) -> NoReturn:
+        raise CentroidsimError(f"{message}; see {self.prog} --help")
+
+    def read(self, words: list[str]) -> Namespace:
+        """Parse the words after the command's name."""
+        prepared = []
+        for word, following in zip(words, [*words[1:], ""]):
+            if word == "--header" and following.lower() not in _HEADER:
+                word = "--header=yes"
+            # argparse takes -1,2 for a flag, but not once it starts with a space.
+            prepared.append(
+                " " + word if word[:1] == "-" and word[1:2] in set("0123456789.") else word
+            )
+        return self.parse_intermixed_args(prepared)
+
+
+def add_file(parser: Parser, roles: bool = True) -> None:
+    """FILE, and the options of `read_csv`; without `roles`, only those on how it is written."""
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a CSV file, - for standard input, sample:iris or sample:penguins",
+    )
+    group = parser.add_argument_group(
+        "reading the file",
+        "COLS is names or indexes from 0, with commas between" if roles else None,
+    )
+    several: dict[str, Any] = {"action": "extend", "type": split_commas}
+    add = group.add_argument
+    if roles:
+        add("--label", metavar="COL", type=str.strip, help="the column of classes, or none")
+        add("--features", metavar="COLS", **several, help="use only these columns")
+        add("--ignore", metavar="COLS", **several, help="leave these columns out")
+        add("--categorical", metavar="COLS", **several, help="use these columns as categories")
+        add("--missing", choices=["drop", "error", "keep"], help="a row with a gap (default: drop)")
+        add("--bad-rows", choices=["error", "skip"], help="an unreadable row (default: error)")
+        add("--case", choices=["fold", "keep"], help="labels that differ only in letter case")
+    add("--header", type=str.lower, choices=_HEADER, metavar="{auto,yes,no}", help="is there one?")
+    add(
+        "--no-header",
+        dest="header",
+        action="store_const",
+        const="no",
+        help="the same as --header no",
+    )
+    add("--delimiter", metavar="CHAR", help="what separates cells; also tab or space")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--na-values", metavar="MARKS", **several, help="more markers of a gap, such as -200")
+
+
+def add_format(parser: Parser) -> None:
+    """--format."""
+    parser.add_argument(
+        "--format", choices=["table", "csv", "json"], default="table", help="default: table"
+    )
+
+
+def add_scale(parser: Parser, default: str = "none") -> None:
+    """--scale."""
+    parser.add_argument(
+        "--scale",
+        choices=["none", "minmax", "standard"],
+        help=f"put the numeric columns on an equal footing (default: {default})",
+    )
+
+
+def add_metric(parser: Parser, default: str = "euclidean") -> None:
+    """--metric."""
+    parser.add_argument(
+        "--metric",
+        help="euclidean, manhattan, chebyshev, minkowski:P, cosine, angle, hamming, jaccard, "
+        f"or module:function (default: {default})",
+    )
+
+
+def add_model(parser: Parser, default: str = "centroid") -> None:
+    """--model, and the settings of kNN."""
+    parser.add_argument("--model", choices=["centroid", "knn"], help=f"default: {default}")
+    parser.add_argument("-k", type=int, help="how many neighbours vote in knn (default: 5)")
+    parser.add_argument("--weights", choices=["uniform", "distance"], help="of the votes in knn")
+
+
+def add_svg(parser: Parser, axes: bool = True) -> None:
+    """--svg, and the columns to draw."""
+    parser.add_argument("--svg", metavar="OUT", help="draw a picture in this file")
+    for axis in "xy" if axes else "":
+        parser.add_argument(
+            f"-{axis}", f"--{axis}", metavar="COL", help=f"the feature on its {axis} axis"
+        )
+
+
+def reading_options(args: Namespace) -> Options:
+    """The options that were given as flags."""
+    given = {name: getattr(args, name, None) for name in Options._fields}
+    options = Options(**{name: value for name, value in given.items() if value is not None})
+    return options._replace(
+        label=None if options.label.lower() == "none" else options.label,
+        header=_HEADER[str(options.header)],  # type: ignore[arg-type]
+        delimiter=_DELIMITER_WORDS.get(options.delimiter or "", options.delimiter),
+    )
+
+
+def split_commas(text: str) -> list[str]:
+    """The items of `a,b,"c,d"`."""
+    try:
+        return [item.strip() for item in next(csv.reader([text], skipinitialspace=True))]
+    except csv.Error as problem:
+        raise CentroidsimError(f"cannot split an argument at its commas: {problem}") from None
+
+
+def in_flags(message: str) -> str:
+    """A message of the library, with its keyword arguments spelled as flags."""
+
+    def flag(match: re.Match[str]) -> str:
+        if not match[1]:
+            return match[0]
+        value = (match[2] or "").strip('"[]')
+        value = {"True": "yes", "False": "no", "None": "none", ".": "'.'", ",": "','"}.get(
+            value, value
+        )
+        return f"--{match[1].replace('_', '-')} {value}".rstrip()
+
+    names = "|".join([*Options._fields, "metric"])
+    value = r'"[\w.,-]+"|\[\d+\]|True|False|None'
+    return re.sub(rf"(?<!\w)'[^']*'|(?<![\w/.-])({names})=({value}|(?![\w/]))", flag, message)

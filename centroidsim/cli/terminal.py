@@ -1,0 +1,74 @@
+"""Standard error: notes, warnings, and progress when it is a terminal."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from time import monotonic
+
+from .. import progress
+from ..errors import DataWarning
+from ..text import printable
+from .arguments import in_flags
+
+_SECONDS_BETWEEN_UPDATES = 0.25
+
+
+class _ProgressLine:
+    """One line that is written over, and wiped before anything else is printed."""
+
+    def __init__(self) -> None:
+        self.task = ""
+        self._due = monotonic() + _SECONDS_BETWEEN_UPDATES
+        self._length = 0
+
+    def show(self, text: str) -> None:
+        if monotonic() >= self._due:
+            self._due = monotonic() + _SECONDS_BETWEEN_UPDATES
+            text = printable(self.task + text)[:78]
+            print("\r" + text.ljust(self._length), end="", file=sys.stderr, flush=True)
+            self._length = len(text)
+
+    def wipe(self) -> None:
+        if self._length:
+            print("\r" + " " * self._length + "\r", end="", file=sys.stderr, flush=True)
+            self._length = 0
+
+
+progress_line = _ProgressLine()
+
+
+def remark(text: str) -> None:
+    """Print one line that is not part of the result."""
+    progress_line.wipe()
+    print(printable(text), file=sys.stderr)
+
+
+@contextmanager
+def session() -> Iterator[None]:
+    """Set the process up for one command, and put it back afterwards."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    token = progress.listener.set(progress_line.show if sys.stderr.isatty() else None)
+    # Rows make no reference cycles, and looking for some takes a fifth of the time to read a file.
+    thresholds = gc.get_threshold() if hasattr(gc, "get_threshold") else None
+    if thresholds:
+        gc.set_threshold(200_000)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", DataWarning)
+            warnings.showwarning = lambda message, *_, **__: remark(
+                f"warning: {in_flags(str(message))}"
+            )
+            yield
+        sys.stdout.flush()
+    finally:
+        progress_line.wipe()
+        progress.listener.reset(token)
+        if thresholds:
+            gc.set_threshold(*thresholds)
