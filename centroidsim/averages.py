@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import fsum
+from operator import neg
 from typing import Any, NamedTuple
 
 from .cells import ANY, DIRECTIONS, NUMBERS, Cells, Row, check_vector
@@ -17,7 +18,7 @@ from .metrics import Center
 class Total(NamedTuple):
     """A count of rows and the sum of each column.
 
-    Each sum is a float and the part that rounding left out of it, about 32 digits in all. So rows
+    Each sum is a float and the part that rounding left out of it, 28 digits or more in all. So rows
     can be added in any order, or taken out again, and the mean is still the nearest float.
     """
 
@@ -31,8 +32,10 @@ class Total(NamedTuple):
 
     def add(self, rows: Sequence[Row], without: Sequence[Row] = ()) -> Total:
         """The total with more rows put in, and others taken out."""
-        terms = [*rows, *([-x for x in row] for row in without)]
-        return self._plus(len(rows) - len(without), zip(*terms))
+        columns: Iterable[Sequence[float]] = zip(*rows, *without)
+        if without:
+            columns = ((*c[: len(rows)], *map(neg, c[len(rows) :])) for c in columns)
+        return self._plus(len(rows) - len(without), columns)
 
     def merge(self, other: Total) -> Total:
         """The total of both."""
@@ -53,12 +56,16 @@ class Total(NamedTuple):
 
 def _add_up(terms: list[float]) -> tuple[float, float]:
     try:
-        high = fsum(terms)
+        # A rough sum is far quicker than `fsum`, and as good a start unless the terms cancel.
+        high = sum(terms, 0.0)
+        low = fsum([*terms, -high])
+        if not abs(low) < abs(high) * 1e-12:
+            high = fsum(terms)
+            low = fsum([*terms, -high])
     except OverflowError:
         # Past 1e308 only a whole number can hold the sum, and fractions are far below its digits.
         return sum(map(int, terms)), 0.0
-    terms.append(-high)
-    return high, fsum(terms)
+    return high + low, low - ((high + low) - high)
 
 
 def mean(rows: Sequence[Row]) -> list[float]:

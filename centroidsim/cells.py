@@ -86,7 +86,8 @@ def check_rows(
     if not all_finite(chain.from_iterable(rows)):
         rows = [_check_cells(row, cells, where, at, names) for at, row in enumerate(rows)]
     elif cells.accepts or not borrow:
-        rows = [list(map(float, row)) for row in rows] if cells.numeric else list(map(list, rows))
+        # Tuples are quicker to search than lists, and the garbage collector passes over them.
+        rows = [tuple(map(float, row)) for row in rows] if cells.numeric else list(map(list, rows))
     if cells.accepts and not all(map(cells.accepts, rows)):
         first = list(map(cells.accepts, rows)).index(False)
         raise CentroidsimError(f"{where(first)} {cells.complaint}")
@@ -122,7 +123,7 @@ def _check_cells(
         except CentroidsimError as problem:
             name = brief(names[column] if names else column)
             raise CentroidsimError(f"{where(at)}, column {name}: {problem}") from None
-    return checked
+    return tuple(checked) if cells.numeric else checked
 
 
 def _check_cell(cell: Any, numeric: bool) -> Any:

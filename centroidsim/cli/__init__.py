@@ -13,15 +13,15 @@ from . import terminal
 from .arguments import Parser, in_flags
 
 COMMANDS = {
-    "classify": "which class is each vector most like?",
-    "centroids": "the average of each class",
-    "evaluate": "which model, metric and scaling predicts best?",
-    "neighbors": "the rows most like a row or a vector",
-    "matrix": "the distance between every pair of rows",
-    "cluster": "find groups, by k-means or DBSCAN",
-    "fit": "save a model",
-    "predict": "answer each row of a file or a pipe with a saved model",
-    "export": "turn a saved model into a module for Python or MicroPython",
+    "classify": ("FILE VECTOR...", "which class is each vector most like?"),
+    "centroids": ("FILE", "the average of each class"),
+    "evaluate": ("FILE [--test FILE | --ordered]", "which model, metric and scaling is best?"),
+    "neighbors": ("FILE (VECTOR | --row N)", "the rows most like a vector or a row"),
+    "matrix": ("FILE", "the distance between every pair of rows"),
+    "cluster": ("FILE (-k K | --eps E)", "find groups, by k-means or DBSCAN"),
+    "fit": ("FILE -o MODEL", "save a model"),
+    "predict": ("MODEL FILE", "answer each row of a file or a pipe"),
+    "export": ("MODEL -o FILE.py", "a model as a module, for MicroPython too"),
 }
 
 _HELP = """\
@@ -58,13 +58,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: list[str]) -> None:
     name = argv[0] if argv else "--help"
     if name in ("-h", "--help", "help"):
-        commands = "\n".join(f"  {command:<11}{does}" for command, does in COMMANDS.items())
+        commands = "\n".join(f"  {c:<10}{usage:<32}{does}" for c, (usage, does) in COMMANDS.items())
         print(_HELP.format(commands=commands))
     elif name == "--version":
         print(f"centroidsim {__version__}")
     elif name in COMMANDS:
         command = import_module(f"{__name__}.{name}")
-        parser = Parser(prog=f"centroidsim {name}", description=command.__doc__, allow_abbrev=False)
+        parser = Parser(name, COMMANDS[name][0], command.__doc__)
         command.configure(parser)
         command.run(parser.read(argv[1:]))
     else:

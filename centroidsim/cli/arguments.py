@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import csv
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, HelpFormatter, Namespace
+from functools import partial
 from typing import Any, NoReturn
 
 from ..errors import CentroidsimError
@@ -16,6 +17,16 @@ _DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 
 class Parser(ArgumentParser):
     """Reports a mistake in one line, and lets a value start with a minus sign."""
+
+    def __init__(self, command: str, usage: str, description: str | None) -> None:
+        # A fixed width spares the imports that would measure the terminal.
+        super().__init__(
+            f"centroidsim {command}",
+            f"%(prog)s {usage} [options]",
+            description,
+            formatter_class=partial(HelpFormatter, width=80),
+            allow_abbrev=False,
+        )
 
     def error(self, message: str) -> NoReturn:
         raise CentroidsimError(f"{message}; see {self.prog} --help")

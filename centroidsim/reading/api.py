@@ -45,7 +45,7 @@ def read_csv(
 def iter_csv(source: Source, *, chunk_size: int | None = None, **options: Any) -> Iterator[Dataset]:
     """The rows of `read_csv`, with its options, as Datasets of `chunk_size` rows.
 
-    Memory stays constant. The default size is about 40,000 cells.
+    Memory stays constant. The default size is about 16,000 cells.
     """
     for name in options.keys() - set(Options._fields):
         raise CentroidsimError(f"there is no option {name!r}; there are {listing(Options._fields)}")

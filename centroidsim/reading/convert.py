@@ -10,7 +10,7 @@ from unicodedata import normalize
 from ..cells import all_finite
 from ..errors import brief, counted
 from .notation import is_gap_marker, is_number, settle_decimal, to_number, unit_of
-from .records import Broken, extent
+from .records import Broken, PlainRows, extent
 
 GAP, BAD, AMBIGUOUS = "gap", "bad", "ambiguous"
 _REBOOT = "the header is repeated here"
@@ -55,7 +55,7 @@ class Converter:
         self.dialect = dialect
         self._text = set(dialect.text)
 
-    def convert(self, rows: list[list[str]]) -> Converted:
+    def convert(self, rows: Sequence[list[str]]) -> Converted:
         """One value for each row in each feature column."""
         faults: dict[int, Fault] = {}
         raw = self._columns(rows, faults)
@@ -78,10 +78,12 @@ class Converter:
                     faults[row] = Fault(BAD, _REBOOT, dialect.key(at))
         return Converted(raw, features, faults)
 
-    def _columns(self, rows: list[list[str]], faults: dict[int, Fault]) -> list[Sequence[str]]:
+    def _columns(self, rows: Sequence[list[str]], faults: dict[int, Fault]) -> list[Sequence[str]]:
         width = self.dialect.width
+        if isinstance(rows, PlainRows) and rows.width == width:
+            return list(map(rows.column, range(width)))
         if set(map(len, rows)) != {width}:
-            rows = rows.copy()
+            rows = list(rows)
             for at, row in enumerate(rows):
                 if len(row) < width or extent(row) > width:
                     problem = f"the row has {counted(len(row), 'cell')}, but the table has {width}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from ..columns import folded
 from .names import names_identifier, names_label
@@ -20,7 +21,9 @@ _UNIT = (
 class Body:
     """What the data looks like, judged from the later rows, which are past any heading."""
 
-    def __init__(self, rows: list[list[str]], width: int, delimiter: str, options: Options) -> None:
+    def __init__(
+        self, rows: Sequence[list[str]], width: int, delimiter: str, options: Options
+    ) -> None:
         self.width = width
         self._rows = [row for row in rows if len(row) == width]
         self._by_spaces = delimiter == SPACES
@@ -96,7 +99,7 @@ class Body:
         known = sum(bool(re.fullmatch(_UNIT, word[:40])) for word in words)
         return 2 * known >= len(words) or (unlabelled and len(words) > 1)
 
-    def is_odd_header(self, row: list[str], below: list[list[str]]) -> bool | None:
+    def is_odd_header(self, row: list[str], below: Sequence[list[str]]) -> bool | None:
         """For a header of numbers, or in a file of only text. None if it could be either."""
         if not self.fits(row):
             return not any(map(is_number, row)) or self.has_known_name(row)
@@ -128,7 +131,7 @@ class Body:
         return all(names) and len(set(names)) == len(names)
 
     def _are_numbered_names(
-        self, row: list[str], values: list[float | None], below: list[list[str]]
+        self, row: list[str], values: list[float | None], below: Sequence[list[str]]
     ) -> bool | None:
         """pandas' 0, 1, 2 is a header. Years or wavelengths unlike the data may be one."""
         ranges = []
@@ -172,7 +175,7 @@ class Body:
                 (numbers if is_number(cell) else words).append(cell)
         return numbers, words
 
-    def _mostly_numbers(self, rows: list[list[str]], at: int) -> bool:
+    def _mostly_numbers(self, rows: Sequence[list[str]], at: int) -> bool:
         cells = [row[at] for row in rows if not self._is_gap(row[at])]
         return 0 < len(cells) <= 2 * sum(is_number(cell) for cell in cells)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -109,7 +110,7 @@ def _best_of(named: list[int], head: Records, body: Body) -> int:
     return next((at for at in run if body.names_every_number(rows[at])), run[0])
 
 
-def _count_titles(rows: list[list[str]], body: Body, no_header: bool) -> int:
+def _count_titles(rows: Sequence[list[str]], body: Body, no_header: bool) -> int:
     return next((at for at, row in enumerate(rows) if not body.is_title(row, no_header)), 0)
 
 

@@ -88,9 +88,11 @@ def settle_decimal(cells: Iterable[str], delimiter: str) -> str | None:
     votes = {".": 0, ",": 0}
     for cell in cells:
         if "." in cell or "," in cell:
-            point, comma = to_number(cell, ".") is not None, to_number(cell, ",") is not None
-            if point and delimiter == "," and "." in cell:
-                comma = False
+            point = to_number(cell, ".") is not None
+            comma = (
+                not (delimiter == "," and "." in cell and point)
+                and to_number(cell, ",") is not None
+            )
             if point != comma:
                 votes["." if point else ","] += 1
                 if sum(votes.values()) > 100:

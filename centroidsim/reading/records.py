@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from io import StringIO
-from typing import NamedTuple, TextIO, Union
+from typing import Any, NamedTuple, TextIO, Union
 
 from ..errors import CentroidsimError, CsvError, brief
 
@@ -30,10 +30,30 @@ class Broken(list[str]):
         self.text = text.strip()
 
 
+class PlainRows(Sequence[list[str]]):
+    """Rows of one width with no quotes, in one flat list, from which columns are cheap to cut."""
+
+    def __init__(self, cells: list[str], width: int) -> None:
+        self._cells, self.width = cells, width
+
+    def __len__(self) -> int:
+        return len(self._cells) // (self.width + 1)
+
+    def __getitem__(self, index: Any) -> Any:
+        starts = range(0, len(self) * (self.width + 1), self.width + 1)[index]
+        if isinstance(starts, range):
+            return [self._cells[start : start + self.width] for start in starts]
+        return self._cells[starts : starts + self.width]
+
+    def column(self, at: int) -> list[str]:
+        """One cell of each row."""
+        return self._cells[at :: self.width + 1]
+
+
 class Records(NamedTuple):
     """Rows of raw cells, and the line on which each starts."""
 
-    rows: list[list[str]]
+    rows: Sequence[list[str]]
     lines: Sequence[int]
 
     def part(self, start: int, stop: int | None = None) -> Records:
@@ -121,11 +141,20 @@ def _reader(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _one_row_a_line(lines: list[str], delimiter: str) -> list[list[str]] | None:
-    """The usual case, in one call. Only an open quote can swallow the extra line at the end."""
-    if "\0" in "".join(lines):
+def _one_row_a_line(lines: list[str], delimiter: str) -> Sequence[list[str]] | None:
+    """The usual case, in one call."""
+    text = "".join(lines)
+    if "\0" in text:
         return None
+    if '"' not in text and delimiter != SPACES and 0 < len(text) <= csv.field_size_limit():
+        # With no quotes, splitting gives the cells that `csv` would, in half the time. Each line
+        # end becomes a cell of its own, which shows whether all rows are as wide as the first.
+        text = text.replace("\r\n", "\n").replace("\n", f"{delimiter}\n{delimiter}")
+        cells, width = text.split(delimiter)[:-1], lines[0].count(delimiter) + 1
+        if cells[width :: width + 1] == ["\n"] * len(lines) and len(cells) % (width + 1) == 0:
+            return PlainRows(cells, width)
     try:
+        # Only an open quote can swallow the extra line.
         rows = list(_reader([*lines, "\n"], delimiter))
     except csv.Error:
         return None

@@ -18,7 +18,7 @@ from .options import Options
 from .plan import Plan, Planner, infer_plan
 from .records import Records, Source, is_blank, name_of, opened
 
-_CELLS_IN_CHUNK = 40_000
+_CELLS_IN_CHUNK = 16_000
 
 
 @contextmanager
@@ -105,7 +105,7 @@ class Table:
             self._lost[kind] = count + 1, first_line, first
         return policy == "keep"
 
-    def _mark_totals(self, rows: list[list[str]], faults: dict[int, Fault]) -> None:
+    def _mark_totals(self, rows: Sequence[list[str]], faults: dict[int, Fault]) -> None:
         last = rows[-1]
         heading = next((at for at, cell in enumerate(last) if cell.strip()), 0)
         for at in {heading, self._label.at if self._label else heading}:

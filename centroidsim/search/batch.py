@@ -10,7 +10,6 @@ from typing import Any
 from ..cells import Row
 from ..labels import grouped
 from ..metrics import Distance
-from . import packed
 from .contests import LinearContest, ManhattanContest, Scores
 from .grid import Block, Unpackable
 from .lanes import BITS, Lanes
@@ -29,7 +28,7 @@ class Batch:
     def __init__(self, rows: list[Row], metric: Distance) -> None:
         self._rows, self._metric = rows, metric
         self._contest: LinearContest | ManhattanContest | None = None
-        if metric.family in packed.FAMILIES and can_pack(rows):
+        if can_pack(rows, metric):
             parts = [rows[at : at + _BLOCK_ROWS] for at in range(0, len(rows), _BLOCK_ROWS)]
             with suppress(Unpackable):
                 if metric.family == "manhattan":
@@ -45,7 +44,9 @@ class Batch:
         `finder` saves building one for the centres when the rows are not packed.
         """
         names = range(len(centres)) if names is None else names
-        if self._contest and len(centres) <= _MAX_CENTRES:
+        # With very many centres, an index of the centres is quicker than packing the rows.
+        most = min(_MAX_CENTRES, 2 * len(self._rows), 250 * len(centres[0]))
+        if self._contest and len(centres) <= most:
             with suppress(Unpackable):
                 scan = scan_for(centres, self._metric)
                 winners: list[Any] = []
@@ -62,15 +63,17 @@ class Batch:
         lanes, entrants = block.lanes, scores.entrants
         limits = reduce(lanes.minimum, scores.lanes) + scores.margin * lanes.ones
         close = [lanes.at_most(score, limits) for score in scores.lanes]
-        tied, seen, place = block.strays, 0, 0
+        # Where only one centre is close, `digits` spells its place among the entrants in binary.
+        tied, seen, digits = block.strays, 0, [0] * len(close).bit_length()
         for at, flags in enumerate(close):
             tied |= seen & flags
             seen |= flags
-            place += (flags >> (BITS - 1)) * at
+            digits = [d | flags if at >> bit & 1 else d for bit, d in enumerate(digits)]
+        place = sum(digit >> (BITS - 1 - bit) for bit, digit in enumerate(digits))
         settled = lanes.tops ^ tied
         place &= settled - (settled >> (BITS - 1))
         entrant_names = [names[centre] for centre in entrants]
-        winners = [entrant_names[at] for at in lanes.unpack(place)]
+        winners = [entrant_names[at] for at in lanes.unpack(place).tolist()]
         if tied:
             strays = set(lanes.flagged(block.strays))
             for row, contenders in _contenders(lanes, tied, close, entrants):

@@ -12,10 +12,6 @@ from ..metrics import Distance
 from .lanes import Lanes, sample_stride
 from .scan import Hit, Scan, chosen
 
-FAMILIES = ("hamming", "jaccard")
-# The product of two counts must fit in a lane.
-MAX_WIDTH = 46_000
-
 
 class BitScan(Scan):
     """Counts the ones that every row shares with a query by adding the columns it selects."""

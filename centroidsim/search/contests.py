@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..cells import Row
 from ..formulas import dot, euclidean, unit
 from .estimates import ManhattanEstimator
-from .grid import ROUNDING, SLACK, Block, Grid, Unpackable, power_of_two_below
+from .grid import ROUNDING, Block, Grid, Unpackable, power_of_two_below
 from .lanes import weighted_sum
 from .packed import cosine_rounding
+from .scan import SLACK
 
 # A score and a margin of up to this size each still fit in one lane together.
 _ROOM = 2**30 - 2**24

@@ -11,9 +11,10 @@ from operator import mul
 from typing import NamedTuple
 
 from ..cells import Row
-from ..formulas import euclidean, manhattan
-from .grid import ROUNDING, SLACK, Block, Grid, power_of_two_below
+from ..formulas import manhattan
+from .grid import ROUNDING, Block, Grid, power_of_two_below
 from .lanes import BITS, LARGEST, pack, weighted_sum
+from .scan import SLACK
 
 
 class Estimate(NamedTuple):
@@ -62,7 +63,7 @@ class EuclideanEstimator:
         # A far point would overflow the lanes, so it is rounded to every 2^shift-th step instead.
         shift = int(sum(map(abs, steps)) / (width * (half - 1))).bit_length()
         scale = 1 << shift
-        whole = [round(x / scale) for x in steps]
+        whole = list(map(round, [x / scale for x in steps] if shift else steps))
         squares = self._squares
         if shift:
             squares = (squares >> shift) & ((LARGEST >> shift) * ones)
@@ -72,10 +73,8 @@ class EuclideanEstimator:
             + squares
             + (lift + 2 * half * sum(whole)) * ones
         )
-        rounded = [q * scale for q in whole]
-        base = sum(map(mul, rounded, rounded)) - lift * scale
-        error = ROUNDING * sqrt(width) + euclidean(steps, rounded)
-        return Estimate(scores, base, error, scale, power=2)
+        base = scale * (scale * sum(map(mul, whole, whole)) - lift)
+        return Estimate(scores, base, ROUNDING * sqrt(width) * (1 + scale), scale, power=2)
 
 
 class ManhattanEstimator:
@@ -103,19 +102,22 @@ class ManhattanEstimator:
         """The scores of all rows for this point."""
         half, ones, lows, tops = self._HALF, self._ones, self._lows, self._ones << 15
         steps = self.grid.steps_to(point)
-        # Every row is in the box, so the way from a point outside to its wall is the same for all.
-        inside = [-half - 1 if x < -half - 1 else half if x > half else x for x in steps]
-        whole = [min(max(round(x) + half, 0), 2 * half - 1) for x in inside]
+        inside, to_wall = steps, 0.0
+        if min(steps) < -half or max(steps) > half - 1:
+            # Every row is in the box, so the way from outside to its wall is the same for all.
+            inside = [-half - 1 if x < -half - 1 else half if x > half else x for x in steps]
+            to_wall = manhattan(steps, inside)
+        whole = [-half if x < -half else round(x) for x in inside]
         first = second = 0
         for start in range(0, len(whole), self._GROUP):
             stop, group = start + self._GROUP, 0
             for column, q in zip(self._columns[start:stop], whole[start:stop]):
-                gaps = column + (0x8000 - q) * ones
+                gaps = column + (0x8000 - half - q) * ones
                 positive = gaps & tops
                 group += gaps & (positive - (positive >> 15))
             first += group & lows
             second += (group >> 16) & lows
         above = first | (second << self._fold)
-        scores = 2 * above + sum(whole) * self.block.lanes.ones - self._totals
-        error = ROUNDING * len(whole) + manhattan(inside, [q - half for q in whole])
-        return Estimate(scores, manhattan(steps, inside), error)
+        scores = 2 * above + (sum(whole) + half * len(whole)) * self.block.lanes.ones - self._totals
+        error = ROUNDING * len(whole) + manhattan(inside, whole)
+        return Estimate(scores, to_wall, error)

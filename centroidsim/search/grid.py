@@ -13,8 +13,6 @@ from ..cells import Row
 from . import unrolled
 from .lanes import BITS, LARGEST, Lanes
 
-# Allows for all floating-point rounding, the metric's included, at up to a million columns.
-SLACK = 1e-9
 # How far rounding to the grid can move one cell, in steps.
 ROUNDING = 0.5 + 1e-6
 _FARTHEST = 2.0**50
@@ -86,7 +84,7 @@ class Grid:
         width = len(self._shifts)
         to_bytes = struct.Struct(f"<{width}f").pack
         try:
-            if len(rows) > unrolled.ROWS_TO_REPAY and width <= unrolled.MAX_WIDTH:
+            if unrolled.repays(width, len(rows)):
                 loop = unrolled.calling_loop(width, "{x} + {q}")
                 return b"".join(loop(self._shifts, rows, to_bytes))
             return b"".join([to_bytes(*map(add, row, self._shifts)) for row in rows])

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from array import array
+from itertools import starmap
 from math import inf
+from struct import Struct, iter_unpack
 from typing import Any
 
 from ..cells import Row
-from .grid import SLACK
-from .scan import Hit, Scan
+from .scan import SLACK, Hit, Scan
 
-FAMILIES = ("euclidean", "manhattan", "chebyshev", "minkowski")
-_LEAF_ROWS = 16
+_LEAF_ROWS = 24
 
-# A leaf is a list of row numbers. A branch is (column, split, lower side, upper side).
+# Above this many rows, a second cut on one column is preferred, because it saves a sort.
+_ROWS_TO_CUT_AGAIN = 200
+
+# A branch is (column, split, lower side, upper side). A leaf is [row numbers, the rows as bytes]:
+# bytes lie together in memory, where floats would each be fetched from somewhere else.
 Node = Any
 
 
@@ -21,15 +26,18 @@ class KDTree:
 
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
-        columns = list(zip(*scan.rows))
+        self._format = f"<{scan.width}d"
+        packed = list(starmap(Struct(self._format).pack, scan.rows))
+        columns = [array("d", [row[at] for row in scan.rows]) for at in range(scan.width)]
         self._box = [(min(column), max(column)) for column in columns]
-        self._root = _grow(list(range(len(scan.rows))), columns, [b - a for a, b in self._box])
+        spans = [high - low for low, high in self._box]
+        self._root = _grow(list(range(len(packed))), spans, columns, packed)
 
     def nearest(self, query: Row, k: int) -> list[Hit]:
         """The k nearest rows, sorted."""
         best: list[Hit] = []
         radius = inf
-        formula, distances = self._scan.metric.formula, self._scan.distances
+        formula, measure = self._scan.metric.formula, self._scan.measure
         # `corner` is the point of a node's box that is nearest the query: no row can be nearer.
         corner = [a if x < a else b if x > b else x for x, (a, b) in zip(query, self._box)]
         waiting = [(0.0, self._root, corner, 0, corner[0])]
@@ -51,9 +59,10 @@ class KDTree:
                 else:
                     waiting.append((gap, lower, corner, column, split))
                     node = upper
-            found = distances(query, node)
+            numbers, rows = node
+            found = measure(query, list(iter_unpack(self._format, rows)))
             if min(found) <= radius:
-                best += [hit for hit in zip(found, node) if hit[0] <= radius]
+                best += [hit for hit in zip(found, numbers) if hit[0] <= radius]
                 if len(best) >= k:
                     best.sort()
                     del best[k:]
@@ -76,21 +85,27 @@ class KDTree:
                     if gap >= -reach:
                         waiting.append(upper)
                     node = lower
-            shortlist += node
+            shortlist += node[0]
         return self._scan.within(query, radius, shortlist)
 
 
-def _grow(rows: list[int], columns: list[tuple[float, ...]], spans: list[float]) -> Node:
+def _grow(
+    numbers: list[int],
+    spans: list[float],
+    columns: list[array[float]],
+    packed: list[bytes],
+    sorted_by: int | None = None,
+) -> Node:
     """Split on the widest column. `spans` is each column's range when it was last looked at."""
-    if len(rows) <= _LEAF_ROWS:
-        return rows
-    at = spans.index(max(spans))
-    column = columns[at]
-    rows.sort(key=column.__getitem__)
-    middle = len(rows) // 2
-    lower, upper = rows[:middle], rows[middle:]
-    lower_spans, upper_spans = spans.copy(), spans.copy()
-    lower_spans[at] = column[lower[-1]] - column[lower[0]]
-    upper_spans[at] = column[upper[-1]] - column[upper[0]]
-    sides = _grow(lower, columns, lower_spans), _grow(upper, columns, upper_spans)
-    return (at, column[upper[0]], *sides)
+    if len(numbers) <= _LEAF_ROWS:
+        return [array("I", numbers), b"".join([packed[row] for row in numbers])]
+    at, widest = sorted_by, max(spans)
+    if at is None or len(numbers) < _ROWS_TO_CUT_AGAIN or spans[at] < widest / 4:
+        at = spans.index(widest)
+        numbers.sort(key=columns[at].__getitem__)
+    column, middle, sides = columns[at], len(numbers) // 2, []
+    for side in numbers[:middle], numbers[middle:]:
+        narrower = spans.copy()
+        narrower[at] = column[side[-1]] - column[side[0]]
+        sides.append(_grow(side, narrower, columns, packed, at))
+    return (at, column[numbers[middle]], *sides)

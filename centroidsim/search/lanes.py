@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 BITS = 32
 LARGEST = 2**31 - 1
@@ -24,7 +24,7 @@ class Lanes:
         self.ones = int.from_bytes(b"\1\0\0\0" * count, "little")
         self.tops = self.ones << (BITS - 1)
 
-    def unpack(self, packed: int) -> Sequence[int]:
+    def unpack(self, packed: int) -> array[int]:
         """The value of each lane."""
         return _little_endian(array("I", packed.to_bytes(4 * self.count, "little")))
 
@@ -69,7 +69,7 @@ def sample_stride(count: int, k: int) -> int:
 
     A thinner sample is quicker to sort, but lets more rows through.
     """
-    return max(1, int((count / k) ** 0.5 / 3))
+    return max(1, int((count / k) ** 0.5 * 0.45))
 
 
 def _little_endian(values: array[int]) -> array[int]:

@@ -1,18 +1,22 @@
-"""Choosing a search method. The sizes here are where the benchmark's lines cross."""
+"""Choosing a search method, by measured sizes. A shortcut is imported only if it is chosen."""
 
 from __future__ import annotations
+
+from contextlib import suppress
 
 from ..cells import Row
 from ..errors import CentroidsimError, check_choice
 from ..formulas import is_bits
 from ..metrics import Distance
-from . import bits, kdtree, packed
-from .grid import Unpackable
 from .scan import AngleScan, CosineScan, Finder, Scan
 
 _ROWS_FOR_BITS = 32
 _ROWS_FOR_PACKING = 128
+# Past these widths a score, or the product of two counts, would not fit its lane.
 _MAX_PACKED_WIDTH = 100_000
+_MAX_BITS_WIDTH = 46_000
+_TREE_FAMILIES = ("euclidean", "manhattan", "chebyshev", "minkowski")
+_PACKED_FAMILIES = ("euclidean", "manhattan", "cosine", "angle")
 
 
 def scan_for(rows: list[Row], metric: Distance) -> Scan:
@@ -21,9 +25,11 @@ def scan_for(rows: list[Row], metric: Distance) -> Scan:
         return CosineScan(rows, metric)
     if metric.family == "angle":
         return AngleScan(rows, metric)
-    worth_packing = len(rows) >= _ROWS_FOR_BITS and len(rows[0]) <= bits.MAX_WIDTH
-    if metric.family in bits.FAMILIES and worth_packing and all(map(is_bits, rows)):
-        return bits.BitScan(rows, metric)
+    worth_packing = len(rows) >= _ROWS_FOR_BITS and len(rows[0]) <= _MAX_BITS_WIDTH
+    if metric.family in ("hamming", "jaccard") and worth_packing and all(map(is_bits, rows)):
+        from .bits import BitScan
+
+        return BitScan(rows, metric)
     return Scan(rows, metric)
 
 
@@ -32,29 +38,33 @@ def finder_for(rows: list[Row], metric: Distance, method: str = "auto") -> Finde
     check_choice("method", method, ("auto", "scan", "kdtree"))
     if method == "scan":
         return Scan(rows, metric)
+    allows_tree, packable = metric.family in _TREE_FAMILIES, can_pack(rows, metric)
+    if method == "kdtree" and not allows_tree:
+        raise CentroidsimError(
+            f"a KD-tree suits only {', '.join(_TREE_FAMILIES)}, "
+            f"not {metric.name or 'your own metric'}; use method='auto'"
+        )
     scan = scan_for(rows, metric)
-    if method == "kdtree":
-        if metric.family not in kdtree.FAMILIES:
-            raise CentroidsimError(
-                f"a KD-tree suits only {', '.join(kdtree.FAMILIES)}, "
-                f"not {metric.name or 'your own metric'}; use method='auto'"
-            )
-        return kdtree.KDTree(scan)
-    packable = metric.family in packed.FAMILIES and can_pack(rows)
-    if metric.family in kdtree.FAMILIES and _tree_wins(len(rows), scan.width, packable):
-        return kdtree.KDTree(scan)
-    try:
-        return packed.PackedScan(scan) if packable else scan
-    except Unpackable:
-        return scan
+    if method == "kdtree" or (allows_tree and _tree_wins(len(rows), scan.width, packable)):
+        from .kdtree import KDTree
+
+        return KDTree(scan)
+    if packable:
+        from .grid import Unpackable
+        from .packed import PackedScan
+
+        with suppress(Unpackable):
+            return PackedScan(scan)
+    return scan
 
 
-def can_pack(rows: list[Row]) -> bool:
-    """Whether there are enough rows to repay packing, and few enough columns for a lane."""
-    return len(rows) >= _ROWS_FOR_PACKING and len(rows[0]) <= _MAX_PACKED_WIDTH
+def can_pack(rows: list[Row], metric: Distance) -> bool:
+    """Whether the metric has a packed form, and the rows are enough to repay it."""
+    fits = len(rows) >= _ROWS_FOR_PACKING and len(rows[0]) <= _MAX_PACKED_WIDTH
+    return fits and metric.family in _PACKED_FAMILIES
 
 
 def _tree_wins(count: int, width: int, packable: bool) -> bool:
     if packable:
-        return width <= 2 or bool(count >= 100 * 3**width)
+        return width <= 3 or (width < 16 and bool(count >= 25 * 3**width))
     return count >= 32 << width

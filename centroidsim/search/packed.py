@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from heapq import nsmallest
+from collections.abc import Iterable
 from math import pi, sin, sqrt
 
 from ..cells import Row
@@ -12,8 +12,6 @@ from .grid import Unpackable
 from .lanes import BITS, LARGEST, sample_stride
 from .scan import Hit, Scan
 
-FAMILIES = ("euclidean", "manhattan", "cosine", "angle")
-
 
 def cosine_rounding(width: int) -> float:
     """The most that floating-point rounding can change a cosine, with room to spare."""
@@ -21,7 +19,7 @@ def cosine_rounding(width: int) -> float:
 
 
 class PackedScan:
-    """Search for the metrics of `FAMILIES`. Cosine and angle rank as Euclidean on unit rows."""
+    """Euclidean and Manhattan search. Cosine and angle rank as Euclidean on unit rows."""
 
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
@@ -59,18 +57,18 @@ class PackedScan:
     def _estimate(self, query: Row) -> Estimate:
         estimate = self._estimator.estimate(unit(query) if self._on_sphere else query)
         blur = sqrt(2 * cosine_rounding(len(query))) if self._on_sphere else 0.0
-        return estimate._replace(
-            scores=estimate.scores | self._stray_scores,
-            error=estimate.error + blur / self._grid.step,
+        scores, base, error, scale, power = estimate
+        return Estimate(
+            scores | self._stray_scores, base, error + blur / self._grid.step, scale, power
         )
 
     def _could_be_nearest(self, estimate: Estimate, k: int) -> list[int]:
         scores = self._lanes.unpack(estimate.scores)
 
-        def limit_from(some: list[int]) -> int:
-            return estimate.highest_score(estimate.farthest(nsmallest(k, some)[-1]))
+        def limit_from(some: Iterable[int]) -> int:
+            return estimate.highest_score(estimate.farthest(sorted(some)[k - 1]))
 
-        sample = list(scores[:: sample_stride(len(scores), k)])
+        sample = scores[:: sample_stride(len(scores), k)]
         rows = self._scoring_at_most(estimate, limit_from(sample))
         limit = limit_from([scores[row] for row in rows])
         return self._with_strays([row for row in rows if scores[row] <= limit])

@@ -15,11 +15,14 @@ from . import unrolled
 Hit = tuple[float, int]
 """A distance and a row number, so that hits sort nearest first and then by row."""
 
+# A share that allows for all rounding, the metric's included, at up to a million columns.
+SLACK = 1e-9
+
 # For each family, the formula's term and what it does with their total.
 _SUMS = {
     "euclidean": (
         "(gap := {q} - {x}) * gap",
-        "sqrt(total) if TINY < total < HUGE else function(query, row)",
+        "sqrt(total) if TINY < total < HUGE else 0.0 if row == query else function(query, row)",
     ),
     "manhattan": ("abs({q} - {x})", "total"),
     "hamming": ("({q} != {x})", "float(total)"),
@@ -44,12 +47,14 @@ class Scan:
         self.metric = metric
         self.width = len(rows[0])
         self._sum = _SUMS.get(metric.family)
-        self._measured = 0
 
     def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
         """The metric's own float for each row."""
-        rows = chosen(self.rows, among)
-        if self._sum and self._worth_unrolling(len(rows)):
+        return self.measure(query, chosen(self.rows, among))
+
+    def measure(self, query: Row, rows: Sequence[Row]) -> list[float]:
+        """The same, for rows that the caller has already picked out."""
+        if self._sum and unrolled.repays(self.width, len(rows)):
             return unrolled.summing_loop(self.width, *self._sum)(query, rows, self.metric.formula)
         return list(map(self.metric.formula, repeat(query), rows))
 
@@ -60,17 +65,14 @@ class Scan:
             least = min(distances)
             at = distances.index(least)
             return [(least, at if among is None else among[at])]
-        best = nsmallest(k, range(len(distances)), key=distances.__getitem__)
+        places, key = range(len(distances)), distances.__getitem__
+        best = sorted(places, key=key)[:k] if len(places) < 32 * k else nsmallest(k, places, key)
         return [(distances[at], at if among is None else among[at]) for at in best]
 
     def within(self, query: Row, radius: float, among: Sequence[int] | None = None) -> list[Hit]:
         """The rows no farther than `radius`."""
         numbers: Iterable[int] = range(len(self.rows)) if among is None else among
         return [hit for hit in zip(self.distances(query, among), numbers) if hit[0] <= radius]
-
-    def _worth_unrolling(self, count: int) -> bool:
-        self._measured += count
-        return self._measured > unrolled.ROWS_TO_REPAY and self.width <= unrolled.MAX_WIDTH
 
 
 class CosineScan(Scan):
@@ -83,7 +85,7 @@ class CosineScan(Scan):
     def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
         query, square = formulas.with_square(query)
         rows = chosen(self._vectors, among)
-        if self._worth_unrolling(len(rows)):
+        if unrolled.repays(self.width, len(rows)):
             dots = unrolled.summing_loop(self.width, "{q} * {x}")(query, rows, None)
         else:
             dots = [formulas.dot(query, row) for row in rows]

@@ -16,20 +16,31 @@ from ..formulas import HUGE, TINY
 Loop = Callable[[Row, Iterable[Row], Any], list[Any]]
 
 # Compiling costs about as much as the unrolled loop saves on this many rows.
-ROWS_TO_REPAY = 500
-MAX_WIDTH = 4096
+_ROWS_TO_REPAY = 500
+_MAX_WIDTH = 4096
 # The compiler recurses once for each `+`, so a long sum is cut into statements.
 _TERMS_PER_STATEMENT = 32
 
 _SOURCE = """\
 def loop(query, rows, function):
-    {q} = query
+    {q} = query = tuple(query)
     results = []
     for row in rows:
         {x} = row
         {body}
     return results
 """
+
+
+_rows_seen = [0] * (_MAX_WIDTH + 1)
+
+
+def repays(width: int, rows: int) -> bool:
+    """Whether enough rows of this width, these included, have come by to be worth a loop."""
+    if width > _MAX_WIDTH:
+        return False
+    _rows_seen[width] += rows
+    return _rows_seen[width] > _ROWS_TO_REPAY
 
 
 @lru_cache(maxsize=64)

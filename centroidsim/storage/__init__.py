@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from hashlib import sha256
+from binascii import crc32
 from typing import Any
 
 from ..errors import CentroidsimError, brief
@@ -26,7 +26,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
         "source": encode(getattr(model, "source_", None)),
         "model": encode(describe(model)),
     }
-    document["sha256"] = checksum(document)
+    document["crc32"] = checksum(document)
     entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     text = "{\n" + ",\n".join(entries) + "\n}\n"
     if len(text) > MAX_BYTES:
@@ -60,8 +60,9 @@ def load(path: str | os.PathLike[str], *, metric: str | Metric | None = None) ->
 
 def checksum(document: dict[str, Any]) -> str:
     """A digest of the content that does not depend on the file's spacing or order of keys."""
-    content = {key: value for key, value in document.items() if key != "sha256"}
-    return sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    content = {key: value for key, value in document.items() if key != "crc32"}
+    text = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return f"{crc32(text.encode()):08x}"
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -80,6 +81,6 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
             f"the model has format version {brief(version)}, newer than the {VERSION} "
             "that this release reads; upgrade centroidsim"
         )
-    if version != VERSION or document.get("sha256") != checksum(document):
+    if version != VERSION or document.get("crc32") != checksum(document):
         raise Damaged("the model was altered after it was saved; fit it again, or use a backup")
     return document

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import isfinite
 from typing import Any
 
 from ..averages import Total
-from ..cells import NUMBERS, as_list, check_vector
+from ..cells import NUMBERS, Row, as_list, check_vector
 from ..columns import Columns
 from ..dataset import Dataset, admit, check_names
 from ..errors import CentroidsimError, brief, check_count, check_number
@@ -43,7 +43,7 @@ def describe(model: Any) -> Record:
             raise CentroidsimError("the metric was changed after fitting; fit again, then save")
         params["metric"] = model._metric.name or None
     if not isinstance(params.get("init", ""), str):
-        params["init"] = admit(params["init"], model._columns, model._metric.cells).X
+        params["init"] = _lists(_rows(params["init"], model._columns, model._metric))
     if not isinstance(params.get("columns"), (type(None), str, int, tuple)):
         params["columns"] = as_list(params["columns"], "columns", "a list")
     state = _KINDS[type(model)][0](model)
@@ -113,6 +113,10 @@ def _positions(values: Any, size: int, least: int = 0) -> list[int]:
     return list(values)
 
 
+def _lists(rows: Iterable[Row]) -> list[list[Any]]:
+    return list(map(list, rows))
+
+
 def _rows(rows: Any, columns: Columns, metric: Distance) -> Dataset:
     return admit(rows, columns, metric.cells)
 
@@ -121,7 +125,7 @@ def _centroid_state(model: NearestCentroid) -> Record:
     classes, totals = model.classes_, model._totals
     if totals is None:
         return Record(classes=classes, centroids=model.centroids_)
-    sums = [list(map(list, totals[label].sums)) for label in classes]
+    sums = [_lists(totals[label].sums) for label in classes]
     return Record(classes=classes, counts=[totals[label].size for label in classes], sums=sums)
 
 
@@ -140,7 +144,7 @@ def _centroid(model: NearestCentroid, columns: Columns, state: Record) -> Neares
 
 
 def _knn_state(model: KNeighborsClassifier) -> Record:
-    return Record(rows=model._rows, labels=model._labels)
+    return Record(rows=_lists(model._rows), labels=model._labels)
 
 
 def _knn(model: KNeighborsClassifier, columns: Columns, state: Record) -> KNeighborsClassifier:
@@ -149,7 +153,10 @@ def _knn(model: KNeighborsClassifier, columns: Columns, state: Record) -> KNeigh
 
 def _kmeans_state(model: KMeans) -> Record:
     return Record(
-        centers=model._centres, labels=model.labels_, inertia=model.inertia_, rounds=model.n_iter_
+        centers=_lists(model._centres),
+        labels=model.labels_,
+        inertia=model.inertia_,
+        rounds=model.n_iter_,
     )
 
 
@@ -163,7 +170,9 @@ def _kmeans(model: KMeans, columns: Columns, state: Record) -> KMeans:
 
 
 def _dbscan_state(model: DBSCAN) -> Record:
-    return Record(core_rows=model._cores, cores=model.core_sample_indices_, labels=model.labels_)
+    return Record(
+        core_rows=_lists(model._cores), cores=model.core_sample_indices_, labels=model.labels_
+    )
 
 
 def _dbscan(model: DBSCAN, columns: Columns, state: Record) -> DBSCAN:
@@ -176,7 +185,7 @@ def _dbscan(model: DBSCAN, columns: Columns, state: Record) -> DBSCAN:
 
 
 def _scaler_state(model: Scaler) -> Record:
-    return Record(columns=model._positions, summaries=list(map(list, model._summaries)))
+    return Record(columns=model._positions, summaries=_lists(model._summaries))
 
 
 def _scaler(model: Scaler, columns: Columns, state: Record) -> Scaler:
