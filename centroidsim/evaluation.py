@@ -121,7 +121,9 @@ def suggest_eps(X: Any, *, min_samples: int = 5, metric: str | Metric = "euclide
         gaps = [gap for gap in scan_for(rows, distance).distances(rows[0]) if gap > 0]
         return max(min(gaps, default=2.0) / 2, ulp(0.0))
     slope = (reaches[-1] - reaches[0]) / max(1, len(reaches) - 1)
-    return reaches[max(range(len(reaches)), key=lambda at: slope * at - reaches[at])]
+    knee = reaches[max(range(len(reaches)), key=lambda at: slope * at - reaches[at])]
+    # On evenly spaced data many rows sit a hair above the knee, and they are not noise.
+    return max(reach for reach in reaches if reach <= knee * 1.1)
 
 
 def _paired(y_true: Any, y_pred: Any) -> tuple[list[Any], list[Any]]:

@@ -45,7 +45,7 @@ def open_file(name: str, encoding: str, errors: str = "strict") -> Iterator[Text
                 file.reconfigure(errors=errors)  # type: ignore[attr-defined]
                 yield file
     except CsvError as error:
-        error.path = "standard input" if name == "-" else name
+        error.path = _called(name)
         raise
 
 
@@ -60,7 +60,7 @@ def open_data(
         if labelled and table.plan.roles.label.column is None:
             raise CentroidsimError("this command needs a label; name its column with label=")
         yield table
-    remark(f"{name}: {counted(table.rows_read, 'row')}; {'; '.join(table.plan.notes)}")
+    remark(f"{_called(name)}: {counted(table.rows_read, 'row')}; {'; '.join(table.plan.notes)}")
 
 
 def read_data(args: Namespace, labelled: bool = True) -> tuple[Dataset, Table]:
@@ -117,6 +117,10 @@ def refuse_overwriting(output: str | None, source: str) -> None:
         and os.path.samefile(output, source)
     ):
         raise CentroidsimError(f"{output} is the input file; choose another name for the output")
+
+
+def _called(name: str) -> str:
+    return "standard input" if name == "-" else name
 
 
 def _is_foreign(function: Any) -> bool:

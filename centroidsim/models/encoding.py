@@ -55,6 +55,9 @@ class OneHotEncoder(Transformer):
         data = admit(X, self._columns if self._is_fitted else None, ANY)
         columns = list(zip(*data.X))
         known = self._places if self._is_fitted else {at: {} for at in self._choose(data, columns)}
+        if self.columns is None:
+            # Text among numbers is far more often a typo than a category, so it is refused.
+            data.numbers([at for at in range(len(columns)) if at not in known])
         try:
             categories = {at: in_order([*known[at], *columns[at]]) for at in known}
         except TypeError as problem:
@@ -68,10 +71,7 @@ class OneHotEncoder(Transformer):
     def _choose(self, data: Dataset, columns: Sequence[Row]) -> list[int]:
         if self.columns is not None:
             return sorted(set(locate(self.columns, data.layout)))
-        # Text among numbers is far more often a typo than a category, so it is refused.
-        numeric = [at for at, column in enumerate(columns) if holds_numbers(column)]
-        data.numbers(numeric)
-        return sorted(set(range(len(columns))) - set(numeric))
+        return [at for at, column in enumerate(columns) if not holds_numbers(column)]
 
     def _fit_categories(self, columns: Columns, categories: dict[int, list[Any]]) -> OneHotEncoder:
         for at, values in categories.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from ..cells import ANY
@@ -43,7 +43,7 @@ class Pipeline(Model):
             (_FOR_FITTING, self._fit_with),
         ):
             if name in names:
-                return partial(forward, getattr(self[-1], name))
+                return _as_method(name, forward, getattr(self[-1], name))
         raise AttributeError(f"a pipeline has no {name!r}")
 
     def __sklearn_tags__(self) -> Any:
@@ -86,7 +86,7 @@ class Pipeline(Model):
         _check_steps([step for _, step in self.steps])
         before = [dict(vars(step)) for _, step in self.steps]
         try:
-            data = admit(X, cells=ANY)
+            data = admit(X, cells=ANY) if isinstance(self[0], Model) else X
             y = y if y is None or hasattr(y, "__len__") else list(y)
             for _, step in self.steps[:-1]:
                 data = step.fit_transform(_suited(step, data), y)
@@ -99,9 +99,11 @@ class Pipeline(Model):
         return result.X if isinstance(result, Dataset) and not isinstance(X, Dataset) else result
 
     def _on_rows(self, finish: Any, X: Any, *args: Any, **kwargs: Any) -> Any:
+        if finish.__name__ == "score" and not args and isinstance(X, Dataset):
+            kwargs.setdefault("y", X.y)
         for _, step in self.steps[:-1]:
-            X = step.transform(X)
-        return finish(X, *args, **kwargs)
+            X = step.transform(_suited(step, X))
+        return finish(_suited(self[-1], X), *args, **kwargs)
 
     def _on_one_row(self, finish: Any, x: Any) -> Any:
         for _, step in self.steps[:-1]:
@@ -132,6 +134,15 @@ def steps_of(model: Any) -> list[Any]:
     if isinstance(model, Pipeline):
         return [inner for _, step in model.steps for inner in steps_of(step)]
     return [model]
+
+
+def _as_method(name: str, forward: Callable[..., Any], finish: Any) -> Callable[..., Any]:
+    def method(*args: Any, **kwargs: Any) -> Any:
+        return forward(finish, *args, **kwargs)
+
+    # scikit-learn's scorers tell what a method gives by its name.
+    method.__name__ = name
+    return method
 
 
 def _check_steps(steps: list[Any]) -> None:
