@@ -1,0 +1,56 @@
+"""Coverage-guided fuzzing: `python -m tests.fuzz csv|model [libFuzzer's options]`."""
+
+import contextlib
+import io
+import json
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["centroidsim"]):
+    from centroidsim import CentroidsimError, CsvError, Dataset, load, read_csv
+    from centroidsim.reading.convert import Dialect
+    from centroidsim.reading.feed import Feed
+    from centroidsim.reading.options import Options
+    from centroidsim.storage import checksum
+
+OPTIONS = [
+    {},
+    {"bad_rows": "skip"},
+    {"header": True},
+    {"header": False},
+    {"label": None},
+    {"label": 0},
+]
+TRAINED = Dialect(",", ".", [], 3, ["w", "h", "kind"], [0, 1], [])
+
+
+def fuzz_csv(data):
+    text = data.decode("utf-8", "replace")
+    with contextlib.suppress(CsvError):
+        table = read_csv(io.StringIO(text, newline=""), **OPTIONS[len(data) % len(OPTIONS)])
+        Dataset(table.X, table.y)
+    with contextlib.suppress(CsvError):
+        list(Feed(io.StringIO(text, newline=""), TRAINED, Options(), len(data) % 2).batches())
+
+
+def fuzz_model(data):
+    # The checksum is put right, or nothing would get past it.
+    with contextlib.suppress(ValueError, TypeError, AttributeError, RecursionError):
+        document = json.loads(data)
+        data = json.dumps({**document, "crc32": checksum(document)}).encode()
+    path.write_bytes(data)
+    with contextlib.suppress(CentroidsimError):
+        model = load(path)
+        getattr(model, "predict" if hasattr(model, "predict") else "transform")([[1, 2]])
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.json")
+        atheris.Setup(sys.argv[1:], {"csv": fuzz_csv, "model": fuzz_model}[sys.argv[1]])
+        atheris.Fuzz()

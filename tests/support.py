@@ -1,0 +1,95 @@
+"""What several test files share."""
+
+import contextlib
+import importlib
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import centroidsim as cs
+from centroidsim.cli import main
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "centroidsim" / "samples"
+IRIS_QUERY = [5.1, 3.4, 1.5, 0.2]
+
+
+def need(module):
+    """A peer's module, or a skip."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise unittest.SkipTest(f"{module} is not installed") from None
+
+
+def need_program(name):
+    return shutil.which(name) or _skip(f"{name} is not installed")
+
+
+def shared_data(*parts):
+    """A path in the folder of real files, which are not ours to ship."""
+    return Path(os.environ.get("CENTROIDSIM_DATA") or _skip("CENTROIDSIM_DATA is not set"), *parts)
+
+
+def _skip(reason):
+    raise unittest.SkipTest(reason)
+
+
+def column(*values):
+    """One-column rows."""
+    return [[value] for value in values]
+
+
+def read(text, **options):
+    return cs.read_csv(io.StringIO(text, newline=""), **options)
+
+
+def run(*args, stdin=""):
+    """Run a command in this process: its exit status, standard output and standard error."""
+    out, err, real_stdin = io.StringIO(), io.StringIO(), sys.stdin
+    sys.stdin = io.StringIO(stdin, newline="")
+    try:
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            status = main(list(map(str, args)))
+    finally:
+        sys.stdin = real_stdin
+    return status, out.getvalue(), err.getvalue()
+
+
+def python(*args, env=None, **options):
+    """Run another Python that can import this checkout."""
+    env = {**os.environ, "PYTHONPATH": str(ROOT), **(env or {})}
+    command = [sys.executable, *map(str, args)]
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=300, **options)
+
+
+class Case(unittest.TestCase):
+    def folder(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Path(folder.name)
+
+    def file(self, content, name="data.csv"):
+        path = self.folder() / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    @contextlib.contextmanager
+    def refused(self, *phrases, kind=cs.CentroidsimError):
+        with self.assertRaises(kind) as caught:
+            yield caught
+        for phrase in phrases:
+            self.assertIn(phrase, str(caught.exception))
+
+    def assertClose(self, found, expected, rel=1e-12, absolute=0.0):
+        if hasattr(expected, "__len__"):
+            self.assertEqual(len(found), len(expected))
+            for pair in zip(found, expected):
+                self.assertClose(*pair, rel, absolute)
+        else:
+            self.assertLessEqual(abs(found - expected), max(rel * abs(expected), absolute), found)

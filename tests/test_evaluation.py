@@ -1,0 +1,61 @@
+from collections import Counter
+
+import centroidsim as cs
+
+from .support import Case, column
+
+
+class Splits(Case):
+    def test_sizes(self):
+        self.assertEqual(len(cs.train_test_split(column(*range(100)), test_size=0.07)[1]), 7)
+        train, test, y_train, y_test = cs.train_test_split(cs.load_iris())
+        self.assertEqual((train.y, test.y), (y_train, y_test))
+        self.assertEqual(sorted(Counter(y_test).values()), [16, 17, 17])
+        self.assertEqual(sorted([*train.lines, *test.lines]), list(range(1, 151)))
+        for bad in 0, 1.0, -0.1, 150, "half":
+            self.assertRaises(cs.CentroidsimError, cs.train_test_split, train, test_size=bad)
+
+    def test_every_class_keeps_a_training_row(self):
+        rows, labels = column(*range(20)), ["rare"] * 2 + ["common"] * 18
+        for share in range(5, 100, 5):
+            self.assertIn("rare", cs.train_test_split(rows, labels, test_size=share / 100)[2])
+
+    def test_in_order(self):
+        rows = column(*range(10))
+        self.assertEqual(
+            cs.train_test_split(rows, test_size=2, shuffle=False), (rows[:8], rows[8:], None, None)
+        )
+        with self.assertWarnsRegex(cs.DataWarning, "virginica"):
+            cs.train_test_split(cs.load_iris(), shuffle=False)
+        # Each third of iris is one species, which the other two thirds cannot teach.
+        self.assertEqual(
+            cs.cross_val_score(cs.NearestCentroid(), cs.load_iris(), cv=3, shuffle=False), [0] * 3
+        )
+
+    def test_scalers_see_only_training_rows(self):
+        seen = []
+
+        class Spy(cs.MinMaxScaler):
+            def partial_fit(self, X, y=None):
+                seen.append(len(X))
+                return super().partial_fit(X)
+
+        model = cs.make_pipeline(Spy(), cs.NearestCentroid())
+        self.assertGreater(min(cs.cross_val_score(model, cs.load_iris())), 0.8)
+        self.assertEqual(seen, [120] * 5)
+        self.assertFalse(hasattr(model, "classes_"))
+
+
+class Scores(Case):
+    def test_accuracy_and_confusion(self):
+        self.assertEqual(cs.accuracy_score(list("aab"), list("aaa")), 2 / 3)
+        self.assertEqual(
+            cs.confusion_matrix([2, 1, 1], [1, 1, None]), [[1, 0, 1], [1, 0, 0], [0, 0, 0]]
+        )
+        for predicted in [1, 2], ["1"], []:
+            self.assertRaises(cs.CentroidsimError, cs.accuracy_score, ["1", "2"], predicted)
+
+    def test_silhouette_by_hand(self):
+        self.assertClose(cs.silhouette_score(column(0, 1, 5), [0, 0, 1]), (4 / 5 + 3 / 4) / 3)
+        with self.refused("got 1"):
+            cs.silhouette_score(column(0, 1, 5), [0, 0, 0])

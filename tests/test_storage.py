@@ -1,0 +1,125 @@
+import enum
+import json
+import os
+from random import Random
+from unittest import mock
+
+import centroidsim as cs
+from centroidsim.storage import checksum
+
+from .support import ROOT, Case, column, run
+
+RELEASED = ROOT / "tests" / "saved_models" / "v1"
+# Each released file was fitted on w = 0, 2, 10, 12 and h = 1, 1, 5, 5, labelled a, a, b, b; the
+# encoder on the labels themselves. These are its answers for w, h = 3, 1 and 11, 5.
+ANSWERS = {
+    "centroid": ["a", "b"],
+    "centroid_median": ["a", "b"],
+    "knn": ["a", "b"],
+    "kmeans": [0, 1],
+    "dbscan": [0, 1],
+    "pipeline": ["a", "b"],
+    "from_file": ["a", "b"],
+    "minmax": [[3 / 12, 0], [11 / 12, 1]],
+    "standard": [[-3 / 26**0.5, -1], [5 / 26**0.5, 1]],
+}
+
+
+class Released(Case):
+    def test_every_released_file_loads_whole(self):
+        self.assertEqual({path.stem for path in RELEASED.iterdir()}, {*ANSWERS, "onehot"})
+        for name, expected in ANSWERS.items():
+            model, rows = cs.load(RELEASED / f"{name}.json"), [{"h": 1, "w": 3}, {"h": 5, "w": 11}]
+            if hasattr(model, "predict"):
+                self.assertEqual(model.predict(rows), expected)
+            else:
+                self.assertClose(model.transform(rows), expected)
+        self.assertEqual(cs.load(RELEASED / "onehot.json").transform([["b"]]), [[0, 1]])
+        more = cs.load(RELEASED / "centroid.json").partial_fit([[4, 4]], ["a"])
+        self.assertEqual(more.centroids_, [[2, 2], [11, 5]])
+
+    def test_the_dialect_survives_loading_and_saving(self):
+        path = self.folder() / "again.json"
+        cs.save(cs.load(RELEASED / "from_file.json"), path)
+        out = run("predict", path, "-", "--format", "json", stdin="7;10,5;5;\n8;-200;1;\n")[1]
+        self.assertEqual([row["prediction"] for row in json.loads(out)], ["b", None])
+
+
+class Saving(Case):
+    def setUp(self):
+        self.path = self.folder() / "model.json"
+
+    def test_labels_keep_their_type_or_are_refused(self):
+        labels = [2, 2.5, "2", True, ("a", (1,)), float("inf"), "\udc80"]
+        rows = column(*range(len(labels)))
+        cs.save(cs.NearestCentroid().fit(rows, labels), self.path)
+        self.assertEqual(repr(cs.load(self.path).predict(rows)), repr(labels))
+        for label in b"a", frozenset(), enum.IntEnum("Size", "small").small:
+            with self.refused("comes back"):
+                cs.save(cs.NearestCentroid().fit([[1]], [label]), self.path)
+
+    def test_a_failed_save_leaves_the_old_file(self):
+        self.path.write_text("old")
+        with mock.patch("os.fsync", side_effect=OSError(28, "full")), self.assertRaises(OSError):
+            cs.save(cs.MinMaxScaler().fit([[1]]), self.path)
+        with self.refused("not fitted"):
+            cs.save(cs.KMeans(2), self.path)
+        self.assertEqual(
+            (self.path.read_text(), os.listdir(self.path.parent)), ("old", ["model.json"])
+        )
+
+    def test_a_users_metric_is_passed_or_registered(self):
+        def gap(a, b):
+            return abs(a[0] - b[0])
+
+        cs.save(cs.NearestCentroid(gap).fit([[1]], ["a"]), self.path)
+        with self.refused("metric="):
+            cs.load(self.path)
+        self.assertEqual(cs.load(self.path, metric=gap).distances([4]), {"a": 3})
+        cs.register_metric("saved gap", gap)
+        cs.save(cs.NearestCentroid(gap).fit([[1]], ["a"]), self.path)
+        self.assertEqual(cs.load(self.path).distances([4]), {"a": 3})
+
+    def test_cut_altered_and_newer_files(self):
+        text = (RELEASED / "knn.json").read_text()
+        for damaged, phrase in (
+            (text[:-20], "cut short"),
+            (text.replace("12.0", "13.0"), "altered"),
+            (text.replace('"version": 1', '"version": 2'), "upgrade"),
+            ("[]", "not a model"),
+            ("[" * 100_000, "model"),
+        ):
+            self.path.write_text(damaged)
+            with self.refused(phrase):
+                cs.load(self.path)
+
+    def forge(self, document):
+        self.path.write_text(json.dumps({**document, "crc32": checksum(document)}))
+
+    def test_a_name_in_the_file_is_never_imported(self):
+        document = json.loads((RELEASED / "knn.json").read_text())
+        document["model"]["params"]["metric"] = "operator:sub"
+        self.forge(document)
+        with self.refused("'operator:sub'"):
+            cs.load(self.path)
+
+    def test_forged_content_is_refused_or_works(self):
+        texts = [path.read_text() for path in sorted(RELEASED.iterdir())]
+        for seed in range(800):
+            random = Random(seed)
+            document = json.loads(random.choice(texts))
+            holder, key = random.choice(list(places(document)))
+            holder[key] = random.choice(
+                [None, -1, 99, 1e308, "x", [], [[]], {}, True, {"$float": "nan"}]
+            )
+            self.forge(document)
+            with self.subTest(document=document):
+                status, _, err = run("predict", self.path, "-", stdin="w,h\n1,2\n")
+                self.assertTrue(status == 0 or err.startswith("error: "))
+
+
+def places(value):
+    if isinstance(value, (list, dict)):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from places(value[key])

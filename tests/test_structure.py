@@ -1,0 +1,75 @@
+"""The owner's rules on imports and layers."""
+
+import ast
+import sys
+
+import centroidsim as cs
+
+from .support import ROOT, Case, python
+
+PACKAGE = ROOT / "centroidsim"
+# From the bottom up. A module imports only from its own package and from lines above its own.
+LAYERS = """
+    errors formulas progress text writing
+    cells seeding
+    columns labels metrics
+    averages dataset vectors
+    reading
+    samples
+    search
+    pairwise
+    models
+    splitting storage plot lab
+    evaluation export
+    cli
+    __init__ __main__
+"""
+LEVEL = {name: at for at, line in enumerate(LAYERS.splitlines()) for name in line.split()}
+STANDARD = """
+    __future__ argparse array ast binascii codecs collections contextlib contextvars csv
+    functools gc heapq html importlib inspect io itertools json math operator os pickle random
+    re shutil stat struct sys tempfile time typing unicodedata warnings
+""".split()
+BY_HAND = {"dist", "hypot", "sumprod", "acos", "asin", "atan", "atan2"}
+
+
+def imports():
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                yield path.relative_to(PACKAGE).with_suffix("").parts, node
+
+
+class Structure(Case):
+    def test_only_the_standard_library_and_no_ready_made_maths(self):
+        self.assertLessEqual(set(STANDARD), set(getattr(sys, "stdlib_module_names", STANDARD)))
+        for place, node in imports():
+            names = {alias.name for alias in node.names}
+            if isinstance(node, ast.Import):
+                # `math` must be imported by its names, so that this test can see them.
+                self.assertLessEqual(names, set(STANDARD) - {"math"}, place)
+            elif node.module == "math":
+                self.assertFalse(names & {*BY_HAND, "*"}, place)
+            elif not node.level and (place, node.module) != (("models", "base"), "sklearn.utils"):
+                self.assertIn(node.module.partition(".")[0], STANDARD, place)
+
+    def test_imports_point_downwards(self):
+        for place, node in imports():
+            if getattr(node, "level", 0) == len(place):
+                for name in [node.module] if node.module else [alias.name for alias in node.names]:
+                    if name != "__version__":
+                        self.assertLess(
+                            LEVEL[name.partition(".")[0]], LEVEL[place[0]], (place, name)
+                        )
+
+    def test_type_checkers_see_the_same_public_names(self):
+        declared = [node.names[0].name for place, node in imports() if place == ("__init__",)]
+        self.assertEqual(sorted(declared), cs.__all__)
+        self.assertTrue(all(getattr(cs, name) for name in cs.__all__))
+
+    def test_a_short_job_loads_only_what_it_uses(self):
+        job = "import sys, centroidsim as cs; cs.NearestCentroid().fit(cs.load_iris())"
+        loaded = set(python("-c", job + "; print(*sys.modules)").stdout.split())
+        self.assertIn("centroidsim.models.centroid", loaded)
+        unused = {f"centroidsim.{name}" for name in ("cli", "plot", "export", "search.packed")}
+        self.assertFalse(loaded & {*unused, "numpy", "pandas", "sklearn"})
