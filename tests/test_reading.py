@@ -120,6 +120,17 @@ class Roles(Case):
             read("sex,x,outcome\n" + many("s{odd},{value},{odd}", 40))
         self.assertIsNone(read(CLEAN, label=None).y)
 
+    def test_a_file_of_one_class(self):
+        for text in (
+            "1,2,a\n",
+            "a,1,2\na,3,4\n",
+            "x,y,kind\n1,2,a\n3,2,a\n",
+            many("{value},{odd},a", 40),
+        ):
+            self.assertEqual(set(read(text).y), {"a"})
+        with self.refused("'remark'", "'grade'"):
+            read("x,grade,remark\n" + many("{value},{odd},checked", 40))
+
     def test_a_file_sorted_by_class(self):
         self.assertEqual(set(read(many("a,{value},{odd}") + many("b,{value},{odd}")).y), {"a", "b"})
 

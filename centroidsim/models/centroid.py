@@ -6,7 +6,7 @@ from typing import Any
 
 from ..averages import Total, cells_for, center_of
 from ..cells import Row, check_rows
-from ..columns import Columns
+from ..columns import Columns, pick
 from ..dataset import admit, admit_labels, admit_query
 from ..errors import CentroidsimError, brief, check_choice, check_number
 from ..labels import check_comparable, grouped, in_order
@@ -119,6 +119,15 @@ class NearestCentroid(Classifier):
             centroids.rows, centroids.classes, centroids.finder
         )
 
+    def predict_with_distance(self, X: Any) -> list[Answer]:
+        """Each row's prediction, with the distance to its nearest centroid."""
+        from ..search.batch import Batch, distances_to_own
+
+        rows, centroids = self._queries(X).X, self._ready()
+        places = Batch(rows, self._metric).nearest(centroids.rows, finder=centroids.finder)
+        distances = distances_to_own(rows, centroids.rows, places, self._metric)
+        return list(map(self._verdict, distances, pick(centroids.classes, places)))
+
     def distances(self, x: Any) -> dict[Any, float]:
         """The distance from one row to each class, nearest first."""
         query = admit_query(x, self._fitted_columns(), self._metric.cells)
@@ -129,10 +138,13 @@ class NearestCentroid(Classifier):
     def _answer(self, row: Row) -> Answer:
         centroids = self._centroids or self._ready()
         distance, at = centroids.finder.nearest(row, 1)[0]
+        return self._verdict(distance, centroids.classes[at])
+
+    def _verdict(self, distance: float, label: Any) -> Answer:
         limit = self.max_distance
         if limit is not None and distance > check_number("max_distance", limit):
             return None, distance
-        return centroids.classes[at], distance
+        return label, distance
 
     def _reference_rows(self) -> list[Row]:
         return self._ready().rows

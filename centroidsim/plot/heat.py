@@ -18,7 +18,7 @@ MAX_CELLS_ACROSS = 340
 _SIDE = 500
 _LEVELS = 48
 _LABEL_ROOM = 150
-_LABEL_GAP = 18
+_LABEL_GAP = 14
 
 
 def heatmap(
@@ -47,7 +47,7 @@ def heatmap(
     parts += [text(left - 6, at + 4, name, "end", room=_LABEL_ROOM) for at, name in row_marks]
     # Names that would touch side by side are turned on end.
     room = min((b[0] - a[0] for a, b in zip(column_marks, column_marks[1:])), default=_SIDE)
-    upright = _widest(column_marks) > min(room - 8, 2 * left, 120)
+    upright = _widest(column_marks) > min(room - 3, 2 * left, 120)
     for at, name in column_marks:
         if upright:
             parts.append(

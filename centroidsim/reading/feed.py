@@ -149,7 +149,8 @@ class Feed:
             raise CsvError(
                 f"the model's columns are needed, but {problem}. {advice}", line=number
             ) from None
-        for name in (names[at] for at in found if names.count(names[at]) > 1):
+        counts = Counter(names)
+        for name in (names[at] for at in found if counts[names[at]] > 1):
             raise CsvError("the column name is repeated; rename one", line=number, column=name)
         return tuple(found)
 

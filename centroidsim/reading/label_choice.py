@@ -30,12 +30,10 @@ def choose_label(free: list[Profile], alone: bool, whole_file: bool, needed: boo
     if len(named) == 1:
         return LabelChoice(named[0] if needed or named[0].tally else None)
     free = [c for c in free if c.kind != EMPTY]
-    texts = [c for c in free if c.kind == TEXT]
-    weak = [c for c in texts if c.is_mostly_empty or c.is_constant]
-    solid = [c for c in free if c not in weak] if weak else free
-    last = solid[-1] if needed and len(solid) > alone and solid[-1].holds_class_numbers else None
     if not named and len(free) > alone:
-        choice = _text_or_last(texts, weak, last, whole_file)
+        texts = [c for c in free if c.kind == TEXT]
+        last = _last_column(free, alone) if needed else None
+        choice = _text_or_last(texts, last, whole_file)
         if choice:
             return choice if needed else LabelChoice(choice.column)
     if not needed:
@@ -54,24 +52,36 @@ def no_clear_label(candidates: Sequence[Profile]) -> CsvError:
     )
 
 
+def _last_column(free: list[Profile], alone: bool) -> Profile | None:
+    """The last column, remarks aside, if it holds class numbers."""
+    *rest, last = [c for c in free if c.kind != TEXT or not c.is_mostly_empty] or free
+    # A constant at the end is the label of a file of one class, or a remark after the real label.
+    may_be_remark = last.kind == TEXT and last.is_constant and last.name is not None
+    if may_be_remark and len(rest) > alone and 1 < len(rest[-1].tally) <= len(last.cells) / 4:
+        last = rest.pop()
+    return last if len(rest) >= alone and last.holds_class_numbers else None
+
+
 def _text_or_last(
-    texts: list[Profile], weak: list[Profile], last: Profile | None, whole_file: bool
+    texts: list[Profile], last: Profile | None, whole_file: bool
 ) -> LabelChoice | None:
-    varied = [c for c in texts if c not in weak and not c.is_row_names]
+    filled = [c for c in texts if not c.is_mostly_empty]
+    constant = [c for c in filled if c.is_constant]
+    varied = [c for c in filled if not c.is_constant and not c.is_row_names]
     # In a file sorted by class, the label looks constant until the first class ends.
-    undecided = [] if whole_file else [c for c in weak if not c.is_mostly_empty]
-    best = varied or undecided
+    undecided = [] if whole_file else constant
+    best = varied or undecided or [c for c in constant if last and c.at > last.at]
     if len(best) == 1:
         if last and last.name is not None:
             raise no_clear_label([best[0], last])
         if varied:
             return LabelChoice(best[0], must_stay_constant=undecided)
         return LabelChoice(best[0], must_vary=last is not None)
-    # In a file of a few rows, each may be a class of its own.
-    short = [c for c in texts if c.is_row_names and len(c.tally) <= FEW and c not in weak]
+    # In a file of a few rows, each may be a class of its own, or all of one class.
+    short = [c for c in filled if c.is_row_names and len(c.tally) <= FEW] or constant
     if last and not (short and last.distinct_share == 1):
         return LabelChoice(last, by_position=True, must_stay_constant=undecided)
-    fallback = best or short or [c for c in weak if not c.is_mostly_empty] or weak
+    fallback = best or short or [c for c in texts if c.is_mostly_empty]
     return LabelChoice(fallback[0]) if len(fallback) == 1 else None
 
 

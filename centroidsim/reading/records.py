@@ -117,8 +117,8 @@ def records(line_blocks: Iterable[list[str]], delimiter: str, first: int = 1) ->
 
 
 def is_blank(row: list[str]) -> bool:
-    """Whether a row is an empty line, only separators, or the fence after a pasted table."""
-    return not isinstance(row, Broken) and "".join(row).strip() in ("", "```")
+    """Whether a row is an empty line, only separators, a code fence, or DOS's end-of-file mark."""
+    return not isinstance(row, Broken) and "".join(row).strip() in ("", "```", "\x1a")
 
 
 def refuse_too_wide(row: list[str], line: int) -> None:

@@ -16,6 +16,7 @@ from .convert import AMBIGUOUS, BAD, GAP, Converter, Fault
 from .notation import is_number
 from .options import Options
 from .plan import Plan, Planner, infer_plan
+from .profiles import EMPTY
 from .records import Records, Source, is_blank, name_of, opened
 
 _CELLS_IN_CHUNK = 16_000
@@ -124,7 +125,7 @@ class Table:
         roles, columns = self.plan.roles, self.plan.columns
         for column in chain((columns[at] for at in roles.empty), roles.label.must_stay_constant):
             new = {cell for cell in set(raw[column.at]) if cell.strip() not in ("", *column.tally)}
-            if column.at in roles.empty:
+            if column.kind == EMPTY:
                 new = {c for c in new if is_number(c) and c.strip() not in self._options.na_values}
                 problem = "was empty in the first rows; name it in features= or ignore="
             else:

@@ -3,7 +3,7 @@
 import argparse
 import platform
 
-from . import inner_loops, whole_process
+from . import everyday, inner_loops, whole_process
 from .data import SHAPES
 
 GROUPS = {
@@ -16,6 +16,7 @@ GROUPS = {
     "cluster": inner_loops.cluster,
     "matrix": inner_loops.matrix,
     "letters": inner_loops.letters,
+    "everyday": everyday.rows,
 }
 
 

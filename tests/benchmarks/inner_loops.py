@@ -11,7 +11,7 @@ import centroidsim as cs
 
 from . import peers
 from .data import labelled, queries
-from .timing import duration, peak_mib, race, row, seconds
+from .timing import duration, held_mib, peak_mib, race, row, seconds
 
 
 def each(function, items, *args):
@@ -26,10 +26,10 @@ def centroid(shape):
     yield row("centroid `predict_one`, 4 columns", "scikit-learn", times, 100, len(asked))
     for width, classes, target in (4, 3, 2), (16, 26, 1.5), (64, 10, 1):
         model = cs.NearestCentroid().fit(*labelled(2000, width, classes, shape))
-        yield _batch(model, queries(20_000, width, classes, shape), target)
+        yield batch(model, queries(20_000, width, classes, shape), target)
 
 
-def _batch(model, asked, target, called=""):
+def batch(model, asked, target=None, called=""):
     peer = partial(peers.nearest_centres, asked, model.centroids_, model.classes_)
     job = f"centroid `predict`, {called}{len(asked):,} x {len(asked[0])}"
     times = race(peer, partial(model.predict, asked))
@@ -38,10 +38,10 @@ def _batch(model, asked, target, called=""):
 
 def search(shape):
     for count, width in (16_000, 16), (2_000, 64), (5_000, 384):
-        yield from _searches(labelled(count, width, 10, shape)[0], queries(20, width, 10, shape))
+        yield from searches(labelled(count, width, 10, shape)[0], queries(20, width, 10, shape))
 
 
-def _searches(X, asked, called=""):
+def searches(X, asked, called="", targets=True):
     units = list(map(peers.unit, X))
     for metric, name, peer, target in (
         ("euclidean", "`math.dist` scan", partial(peers.nearest_euclidean, X), 4),
@@ -55,9 +55,9 @@ def _searches(X, asked, called=""):
     ):
         build = partial(cs.NeighborIndex, X, metric)
         times = race(each(peer, asked, 5), each(build().nearest, asked, 5), 3)
-        notes = f"build {duration(seconds(build))}, {peak_mib(build):.0f} MiB"
+        notes = f"build {duration(seconds(build))}, {held_mib(build()):.0f} MiB"
         job = f"5 nearest, {metric}, {called}{len(X):,} x {len(X[0])}"
-        yield row(job, name, times, target, len(asked), notes)
+        yield row(job, name, times, target if targets else None, len(asked), notes)
 
 
 def tree(shape):
@@ -124,6 +124,6 @@ def letters(shape):
     folder = os.environ.get("CENTROIDSIM_DATA")
     if folder:
         data = cs.read_csv(os.path.join(folder, "real", "letter-recognition.data"))
-        yield from _searches(data.X[:16_000], data.X[16_000:16_020], "letters ")
-        yield _batch(cs.NearestCentroid().fit(data), data.X, 1.5, "letters ")
+        yield from searches(data.X[:16_000], data.X[16_000:16_020], "letters ")
+        yield batch(cs.NearestCentroid().fit(data), data.X, 1.5, "letters ")
         yield _kmeans(data.X[:10_000], 26, "letters ")

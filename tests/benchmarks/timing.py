@@ -1,5 +1,7 @@
 """Timing two things side by side."""
 
+import gc
+import sys
 import tracemalloc
 from time import perf_counter
 
@@ -23,6 +25,18 @@ def peak_mib(job):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 2**20
+
+
+def held_mib(root):
+    """The memory that an object keeps alive, code aside."""
+    seen, waiting, size = set(), [root], 0
+    while waiting:
+        item = waiting.pop()
+        if id(item) not in seen and not callable(item):
+            seen.add(id(item))
+            size += sys.getsizeof(item)
+            waiting += gc.get_referents(item)
+    return size / 2**20
 
 
 def duration(time):
