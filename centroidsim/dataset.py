@@ -143,9 +143,13 @@ def admit(
 
 
 def admit_query(x: Any, like: Columns, cells: Cells) -> Row:
-    """One row, checked and borrowed."""
-    if type(x) is list and len(x) == like.width and not cells.accepts and all_finite(x):
-        return x
+    """One row, checked and borrowed. Anything but plain numbers goes through `admit`."""
+    if type(x) is dict and like.names and all(map(x.__contains__, like.names)):
+        x = [x[name] for name in like.names]
+    if type(x) in (list, tuple) and len(x) == like.width and all_finite(x):
+        row: Row = tuple(map(float, x)) if cells.accepts else x
+        if not cells.accepts or cells.accepts(row):
+            return row
     return admit([x], like, cells, borrow=True, called="the query").X[0]
 
 

@@ -164,6 +164,14 @@ class Predict(Command):
         self.fails("'h'", "predict", model, "-", stdin="w,depth\n1,2\n")
         self.fails("2 or 4 cells", "predict", model, "-", stdin="1,2,3\n")
 
+    def test_another_dialect_than_the_training_files(self):
+        text = "sep=;\n7,5;3,5;1,5;?\n8,5;9,5;5,5;?\n"
+        self.assertEqual(self.answers(self.fitted(), text), ["a", "b"])
+
+    def test_a_later_header_may_move_the_columns(self):
+        text = "w,h\n9,1\nh,note,w\n1,x,9\n9,x,1\n"
+        self.assertEqual(self.answers(self.fitted(), text), ["b", "bad row", "b", "a"])
+
     def test_no_row_stops_the_run(self):
         text = 'w,h\n3,1\n,1\n3\nx,1\n"3,1\nw,h\n90,5\n3,1,7\n9,5\n'
         found = self.answers(self.fitted(), text, "--max-distance", "9")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
+from ..columns import Columns, locate
 from ..dataset import Dataset
 from ..reading.options import is_index
 from ..reading.table import Table
@@ -31,20 +32,22 @@ def drawable(
     data = preparing.through(steps, data)
     names = preparing.feature_names(dialect, steps)
     data = data.copy_with(data.X, names if dialect.names else [f"column {name}" for name in names])
-    numeric = [str(dialect.key(at)) for at in dialect.features if at not in dialect.text]
-    chosen = [None if axis is None else axis.strip() for axis in (args.x, args.y)]
-    spare = [name for name in dict.fromkeys(numeric + names) if name not in chosen]
-    chosen = [axis if axis is not None else spare.pop(0) if spare else None for axis in chosen]
-    axes = {
-        key: names.index(axis)
-        if axis in names
-        else int(axis)
-        if dialect.names and is_index(axis)
-        else axis
-        for key, axis in zip("xy", chosen)
-        if axis is not None
-    }
-    return data, axes, steps
+    chosen = [_feature(axis, names) for axis in (args.x, args.y)]
+    # Numeric features make better axes than one-hot ones, so they are offered first.
+    numeric = set(map(str, map(dialect.key, set(dialect.features).difference(dialect.text))))
+    order = sorted(range(len(names)), key=lambda at: names[at] not in numeric)
+    spare = (at for at in order if at not in chosen)
+    x, y = (next(spare, None) if at is None else at for at in chosen)
+    return data, {"x": x or 0, "y": y}, steps
+
+
+def _feature(name: str | None, names: list[str]) -> int | None:
+    """Where the feature that -x or -y names stands. Digits that name none are a position."""
+    if name is None:
+        return None
+    name = name.strip()
+    wanted = int(name) if is_index(name) and name not in names else name
+    return locate([wanted], Columns(len(names), names))[0]
 
 
 def save_figure(figure: Any, path: str) -> None:

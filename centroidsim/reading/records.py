@@ -100,9 +100,10 @@ def blocks(file: TextIO, size: int = BLOCK) -> Iterator[list[str]]:
         yield lines
 
 
-def records(line_blocks: Iterable[list[str]], delimiter: str, first: int = 1) -> Iterator[Records]:
+def records(line_blocks: Iterable[list[str]], delimiter: str) -> Iterator[Records]:
     """The rows in each block. A quoted cell may run over lines, and from block to block."""
     held: list[str] = []
+    first = 1
     for block in line_blocks:
         lines = held + block
         rows = None if held else _one_row_a_line(lines, delimiter)

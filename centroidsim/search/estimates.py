@@ -100,7 +100,7 @@ class ManhattanEstimator:
 
     def estimate(self, point: Row) -> Estimate:
         """The scores of all rows for this point."""
-        half, ones, lows, tops = self._HALF, self._ones, self._lows, self._ones << 15
+        half, ones, lows = self._HALF, self._ones, self._lows
         steps = self.grid.steps_to(point)
         inside, to_wall = steps, 0.0
         if min(steps) < -half or max(steps) > half - 1:
@@ -108,16 +108,16 @@ class ManhattanEstimator:
             inside = [-half - 1 if x < -half - 1 else half if x > half else x for x in steps]
             to_wall = manhattan(steps, inside)
         whole = [-half if x < -half else round(x) for x in inside]
-        first = second = 0
+        first = both = 0
         for start in range(0, len(whole), self._GROUP):
             stop, group = start + self._GROUP, 0
             for column, q in zip(self._columns[start:stop], whole[start:stop]):
                 gaps = column + (0x8000 - half - q) * ones
-                positive = gaps & tops
-                group += gaps & (positive - (positive >> 15))
+                # Bit 15 is still set where x - q is not negative, and becomes a mask for those.
+                group += gaps & (((gaps >> 15) & ones) * 0x7FFF)
             first += group & lows
-            second += (group >> 16) & lows
-        above = first | (second << self._fold)
+            both += group
+        above = first | ((both - first) >> 16 << self._fold)
         scores = 2 * above + (sum(whole) + half * len(whole)) * self.block.lanes.ones - self._totals
         error = ROUNDING * len(whole) + manhattan(inside, whole)
         return Estimate(scores, to_wall, error)
