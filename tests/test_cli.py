@@ -172,6 +172,19 @@ class Predict(Command):
         text = "w,h\n9,1\nh,note,w\n1,x,9\n9,x,1\n"
         self.assertEqual(self.answers(self.fitted(), text), ["b", "bad row", "b", "a"])
 
+    def test_a_later_header_that_lacks_a_column(self):
+        text = "w,h\n9,1\nh,width\n1,9\nh,w\n1,9\n"
+        rows = self.records("predict", self.fitted(), "-", stdin=text)
+        self.assertEqual([row["prediction"] for row in rows], ["b", None, None, None, "b"])
+        self.assertEqual(rows[-1]["w"], "9")
+
+    def test_the_first_line_of_a_pipe(self):
+        def piped(text):
+            return python("-m", "centroidsim", "predict", self.fitted(), "-", input=text)
+
+        self.assertIn("3 rows: 2 ok, 1 bad row", piped("1,a\n7,3,1,a\n8,9,5,b\n").stderr)
+        self.assertIn("no column 'w'", piped("height,width\n1,9\n").stderr)
+
     def test_no_row_stops_the_run(self):
         text = 'w,h\n3,1\n,1\n3\nx,1\n"3,1\nw,h\n90,5\n3,1,7\n9,5\n'
         found = self.answers(self.fitted(), text, "--max-distance", "9")

@@ -100,6 +100,11 @@ class Roles(Case):
         text = "humid,time,kind\n" + many("{value},{value},k{odd}", 60)
         self.assertEqual(read(text).feature_names, ["humid", "time"])
 
+    def test_a_short_column_of_row_numbers(self):
+        text = "No.,x,kind\n1,5,a\n2,6,a\n3,7,b\n"
+        self.assertEqual(read(text).feature_names, ["x"])
+        self.assertEqual(read(text.replace("3,7", "9,7")).feature_names, ["No.", "x"])
+
     def test_a_first_column_that_may_be_an_id(self):
         text = many("7{n:03}1,{value},k{odd}", 60)
         with self.refused("ignore=", "features="):

@@ -13,6 +13,13 @@ from ..reading.options import Options
 
 _HEADER = {"auto": "auto", "yes": True, "true": True, "no": False, "false": False}
 _DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_PARAMETERS = {
+    "n_neighbors": "-k",
+    "n_clusters": "-k",
+    "min_samples": "--min-samples",
+    "max_distance": "--max-distance",
+    "random_state": "--seed",
+}
 
 
 class Parser(ArgumentParser):
@@ -151,6 +158,8 @@ def in_flags(message: str) -> str:
         )
         return f"--{match[1].replace('_', '-')} {value}".rstrip()
 
+    for name, spelled in _PARAMETERS.items():
+        message = message.replace(f"{name} must be", f"{spelled} must be")
     names = "|".join([*Options._fields, "metric"])
     value = r'"[\w.,-]+"|\[\d+\]|True|False|None'
     return re.sub(rf"(?<!\w)'[^']*'|(?<![\w/.-])({names})=({value}|(?![\w/]))", flag, message)

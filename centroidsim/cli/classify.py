@@ -7,7 +7,7 @@ from math import degrees
 from typing import Any, NamedTuple
 
 from ..cells import Row
-from ..errors import CentroidsimError
+from ..errors import CentroidsimError, listing
 from ..models.centroid import NearestCentroid
 from . import arguments, preparing
 from .inputs import metric_name, open_data, parse_vector
@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
         )
     metrics = [metric_name(args.metric)] if args.metric else ["angle", "euclidean", "manhattan"]
     with open_data(args) as table:
-        vectors = [parse_vector(text, table.plan.dialect) for text in args.vectors]
+        vectors = [parse_vector(text, table) for text in args.vectors]
         if args.model == "knn":
             data, steps = preparing.prepared(table.read(), table, args, metrics[0])
             models = [preparing.classifier("knn", metric, args).fit(data) for metric in metrics]
@@ -93,8 +93,10 @@ def _print_verdicts(text: str, result: dict[str, _Result], model: Any, first: bo
         say("table", line)
     print_table("table", header, rows)
     say("table")
-    for metric, (_, verdict) in result.items():
-        say("table", f"nearest by {metric}: {verdict}")
+    for metric, (values, verdict) in result.items():
+        tied = [label for label in values if label != verdict and values[label] == values[verdict]]
+        tie = f" (a tie with {listing(tied)})" if tied else ""
+        say("table", f"nearest by {metric}: {verdict}{tie}")
 
 
 def _print_records(

@@ -15,7 +15,7 @@ from typing import Any, TextIO
 from ..dataset import Dataset
 from ..errors import CentroidsimError, CsvError, brief, counted, listing
 from ..metrics import is_builtin_name, register_metric
-from ..reading.convert import Dialect, clean_text
+from ..reading.convert import clean_text
 from ..reading.notation import to_number
 from ..reading.plan import infer_plan
 from ..reading.records import opened
@@ -69,8 +69,9 @@ def read_data(args: Namespace, labelled: bool = True) -> tuple[Dataset, Table]:
         return table.read(), table
 
 
-def parse_vector(text: str, dialect: Dialect) -> list[Any]:
+def parse_vector(text: str, table: Table) -> list[Any]:
     """A VECTOR argument. With semicolons between its values, it may have decimal commas."""
+    dialect = table.plan.dialect
     cells = text.split(";") if ";" in text else split_commas(text)
     called = f"the vector {brief(text.strip())}"
     if len(cells) != len(dialect.features):
@@ -78,6 +79,7 @@ def parse_vector(text: str, dialect: Dialect) -> list[Any]:
             f"{called} has {counted(len(cells), 'value')}, but the file has "
             f"{counted(len(dialect.features), 'feature')}, "
             f"the columns {listing(map(dialect.key, dialect.features))}"
+            + "".join(f"; {note}" for note in table.plan.notes if note.startswith("left out"))
         )
     values: list[Any] = []
     for cell, at in zip(cells, dialect.features):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..errors import CentroidsimError
+from ..errors import CentroidsimError, listing
 from ..search.index import NeighborIndex
 from . import arguments, preparing
 from .inputs import metric_name, parse_vector, read_data, refuse_overwriting
 from .output import print_table
 from .rows import drawable, identity, identity_header, save_figure
+from .terminal import remark
 
 _MOST_COLUMNS_TO_SHOW = 8
 
@@ -38,8 +39,9 @@ def run(args: Namespace) -> None:
     if args.vector is None:
         found = index.nearest_to_row(args.row, k)
         query, called = raw[args.row], raw.where(args.row)
+        remark(f"starting from {called}: {listing([*query, *identity(raw, args.row)[2:]])}")
     else:
-        query, called = parse_vector(args.vector, table.plan.dialect), args.vector.strip()
+        query, called = parse_vector(args.vector, table), args.vector.strip()
         found = index.nearest(preparing.one_through(steps, query), k)
     if args.svg:
         from ..plot.points import neighbors_plot

@@ -13,7 +13,7 @@ from .notation import is_gap_marker, is_number, settle_decimal, to_number, unit_
 from .records import Broken, PlainRows, extent
 
 GAP, BAD, AMBIGUOUS = "gap", "bad", "ambiguous"
-REPEATED_HEADER = "the header is repeated here"
+_REPEATED_HEADER = "the header is repeated here"
 
 
 class Dialect(NamedTuple):
@@ -75,7 +75,7 @@ class Converter:
             at = dialect.features[0]
             for row, cell in enumerate(raw[at]):
                 if cell.strip() == dialect.names[at] and _same(rows[row], dialect.names):
-                    faults[row] = Fault(BAD, REPEATED_HEADER, dialect.key(at))
+                    faults[row] = Fault(BAD, _REPEATED_HEADER, dialect.key(at))
         return Converted(raw, features, faults)
 
     def _columns(self, rows: Sequence[list[str]], faults: dict[int, Fault]) -> list[Sequence[str]]:

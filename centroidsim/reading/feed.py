@@ -7,12 +7,15 @@ from itertools import chain
 from typing import NamedTuple, TextIO
 
 from ..cells import Row
-from ..columns import pick
-from .convert import BAD, REPEATED_HEADER, Converter, Dialect, Fault
+from ..columns import folded, pick
+from .convert import BAD, Converter, Dialect, Fault
 from .matching import Match, Matcher
 from .notation import settle_decimal
 from .options import Options
 from .records import BLOCK, Broken, blocks, extent, is_blank, records
+
+_NEW_HEADER = Fault(BAD, "this is a new header, which the rows below it follow")
+_LOST = Fault(BAD, "a header moved the columns, and lacks one that the model needs")
 
 
 class Entry(NamedTuple):
@@ -29,28 +32,46 @@ class Feed:
     def __init__(self, file: TextIO, trained: Dialect, options: Options, live: bool) -> None:
         self._trained, self._options, self._live = trained, options.checked(), live
         self._blocks = blocks(file, 0 if live else BLOCK)
-        self._matcher = Matcher(trained, self._options, live)
+        self._matcher = Matcher(trained, self._options)
         self.names: list[str] = []
 
     def batches(self) -> Iterator[list[Entry]]:
         """The rows. `names` has a name for each of their cells once the first batch has come."""
         match, lines = self._matcher.find_start(self._blocks)
-        converter = None
+        converter, lost, agreeing = None, False, 0
+        # A live stream may open with a cut line, so two rows must agree on a short width.
+        unsure = self._live and not match.names and match.width != self._trained.width
         for rows in self._rows(lines, match.delimiter):
+            if unsure and rows:
+                known = self._matcher.by_width(rows[0], match.delimiter)
+                agreeing += match in known
+                if known and match not in known:
+                    match, converter, agreeing = known[0], None, 1
+                unsure = agreeing < 2
             while rows:
                 if converter is None:
                     match = self._with_row_names(match, rows[0])
                     converter = self._converter(match, rows)
-                entries = self._entries(converter, rows)
-                # After a reboot or a join of two files, a new header may move the columns.
-                for at in (at for at, e in enumerate(entries) if e.fault and e.fault.kind == BAD):
-                    new = self._matcher.by_name(rows[at], match.delimiter)
-                    if new and new[:3] != match[:3]:
-                        entries[at:] = [entries[at]._replace(fault=Fault(BAD, REPEATED_HEADER))]
-                        match, converter = new, None
-                        break
+                entries = self._entries(converter, rows, lost)
+                at, new = self._next_header(entries, rows, match, lost)
+                if at is not None:
+                    entries[at:] = [entries[at]._replace(fault=_NEW_HEADER if new else _LOST)]
+                    match, converter, lost, unsure = new or match, None, new is None, False
                 yield entries
                 rows = rows[len(entries) :]
+
+    def _next_header(
+        self, entries: list[Entry], rows: list[list[str]], match: Match, lost: bool
+    ) -> tuple[int | None, Match | None]:
+        """Where a header changes the columns, as after a reboot, and how they lie if it has all."""
+        for at, entry in enumerate(entries):
+            if entry.fault and entry.fault.kind == BAD:
+                new = self._matcher.by_name(rows[at], match.delimiter)
+                if new and (lost or new[:3] != match[:3]):
+                    return at, new
+                if not new and not lost and self._matcher.moves_a_column(rows[at], match):
+                    return at, None
+        return None, None
 
     def _rows(self, lines: list[str], delimiter: str) -> Iterator[list[list[str]]]:
         line_blocks = chain([lines], self._blocks)
@@ -89,8 +110,9 @@ class Feed:
         )
         return Converter(dialect)
 
-    def _entries(self, converter: Converter, rows: list[list[str]]) -> list[Entry]:
+    def _entries(self, converter: Converter, rows: list[list[str]], lost: bool) -> list[Entry]:
         _, features, faults = converter.convert(rows)
+        order = self._first_order(converter.dialect.names or [])
         delimiter, width = converter.dialect.delimiter, len(self.names)
         entries = []
         for at, (row, values) in enumerate(zip(rows, zip(*features))):
@@ -100,7 +122,16 @@ class Feed:
                 # No text is lost: cells beyond the width stay in the last one.
                 rest = delimiter.join(row[width - 1 : max(width, extent(row))])
                 row = [*(row + [""] * width)[: width - 1], rest]
+            row = pick(row, order) if order else row
             if self._live and "\ufffd" in "".join(row):
                 faults[at] = Fault(BAD, "the line holds bytes that are not text; check encoding=")
-            entries.append(Entry(row, values, faults.get(at)))
+            entries.append(Entry(row, values, _LOST if lost else faults.get(at)))
         return entries
+
+    def _first_order(self, names: list[str]) -> list[int] | None:
+        """Where each of the first header's columns stands under a later one with the same names."""
+        now, first = list(map(folded, names)), list(map(folded, self.names))
+        if now == first or sorted(now) != sorted(set(first)):
+            return None
+        places = {name: at for at, name in enumerate(now)}
+        return [places[name] for name in first]

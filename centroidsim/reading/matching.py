@@ -29,10 +29,10 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    """`trained` describes the training file. If `live`, no line may wait for a later one."""
+    """`trained` describes the training file."""
 
-    def __init__(self, trained: Dialect, options: Options, live: bool) -> None:
-        self._trained, self._header, self._live = trained, options.header, live
+    def __init__(self, trained: Dialect, options: Options) -> None:
+        self._trained, self._header = trained, options.header
         chosen = [options.delimiter] if options.delimiter else [trained.delimiter, *DELIMITERS]
         self._delimiters = list(dict.fromkeys(chosen))
         self._count = len(trained.features)
@@ -82,13 +82,19 @@ class Matcher:
                 raise
             return None
 
+    def moves_a_column(self, row: list[str], match: Match) -> bool:
+        """Whether a row is a header that names a feature where `match` does not have it."""
+        places = dict(zip(map(folded, self.wanted or ()), match.features))
+        moved = any(places.get(folded(cell), at) != at for at, cell in enumerate(row))
+        return moved and len(row) >= match.width and not any(map(is_number, row))
+
     def _recognise(self, line: str, number: int, is_first: bool) -> Match | None:
         """The best reading of a line: as a header, or else with the most numbers in place."""
         readings = []
         for delimiter in self._delimiters:
             for row in (row for found in records([[line]], delimiter) for row in found.rows):
                 refuse_too_wide(row, number)
-                readings += [(row, match) for match in self._by_width(row, delimiter)]
+                readings += [(row, match) for match in self.by_width(row, delimiter)]
                 try:
                     header = self.by_name(row, delimiter, insist=is_first)
                 except CsvError as error:
@@ -101,15 +107,14 @@ class Matcher:
         row, match = max(readings, key=lambda pair: sum(map(is_number, self._numeric_cells(*pair))))
         cells = self._numeric_cells(row, match)
         all_words = cells and not any(is_number(cell) or is_gap_marker(cell) for cell in cells)
-        # In a live stream, a first line of words is more likely noise than the wrong header.
-        guess = self._header == "auto" and all_words and not (self._live and self.wanted)
-        if is_first and (self._header is True or guess):
+        if is_first and (self._header is True or (self._header == "auto" and all_words)):
             names = [cell.strip() for cell in row[: match.width]]
             features = self._locate(names) if self.wanted else match.features
             return match._replace(features=features, names=tuple(names))
         return match if not cells or any(map(is_number, cells)) else None
 
-    def _by_width(self, row: list[str], delimiter: str) -> list[Match]:
+    def by_width(self, row: list[str], delimiter: str) -> list[Match]:
+        """The ways in which a row has a width that the model knows."""
         as_trained = Match(delimiter, self._trained.width, tuple(self._trained.features))
         features_alone = Match(delimiter, self._count, tuple(range(self._count)))
         return [m for m in (as_trained, features_alone) if extent(row) <= m.width <= len(row)]

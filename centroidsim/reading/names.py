@@ -15,6 +15,7 @@ _TIME_WORDS = {
     "unixtime",
     "uptime",
     "millis",
+    "elapsed",
     "ts",
 }
 
@@ -33,6 +34,11 @@ def names_identifier(name: str) -> bool:
         or name.endswith("Id")
         or (name.endswith("ID") and name[-3:-2].islower())
     )
+
+
+def names_counter(name: str) -> bool:
+    """What people write above row numbers. It proves nothing alone: NO is also a gas."""
+    return folded(name).rstrip(".") in ("no", "nr", "num", "number", "s.no", "seq")
 
 
 def names_code(name: str) -> bool:

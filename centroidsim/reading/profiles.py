@@ -10,7 +10,7 @@ from operator import ge, le
 from typing import Any
 
 from ..cells import all_finite
-from .names import names_identifier, names_time
+from .names import names_counter, names_identifier, names_time
 from .notation import is_date, is_failed_number, is_gap_marker, is_number, to_number, unit_of
 from .options import FEW, NEARLY_ALL
 
@@ -113,7 +113,8 @@ class Profile:
         """Whether the column is named as an id, or comes first and counts the rows."""
         if self.name is not None and names_identifier(self.name):
             return True
-        if self.at > 0 or not self.is_whole or len(self.values) < _ROWS_TO_COUNT:
+        enough = 3 if names_counter(self.name or "") else _ROWS_TO_COUNT
+        if self.at > 0 or not self.is_whole or len(self.values) < enough:
             return False
         return self.values[0] in (0, 1) and _nearly_always(lambda a, b: b == a + 1, self.values)
 

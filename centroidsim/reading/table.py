@@ -96,7 +96,9 @@ class Table:
         kind, problem, column = fault
         policy = self._options.missing if kind == GAP else self._options.bad_rows
         if kind == AMBIGUOUS or policy == "error":
-            if kind == BAD:
+            if not self.plan.inferred:
+                problem = problem.partition(";")[0] + "; each line must be numbers and then a label"
+            elif kind == BAD:
                 problem += '. To leave out such rows, say bad_rows="skip"'
                 if line == self.plan.first_line and self.plan.may_have_header:
                     problem += "; if this one is a header or a title, set header="

@@ -117,7 +117,7 @@ def matrix(shape):
         ours = partial(cs.pairwise_distances, X)
         job = f"distance matrix, {count} x {width}"
         yield row(job, "generator expression", race(partial(peers.textbook_matrix, X), ours, 3), 6)
-    yield row(job, "`math.dist`", race(partial(peers.dist_matrix, X), ours, 3))
+        yield row(job, "`math.dist`", race(partial(peers.dist_matrix, X), ours, 3))
 
 
 def letters(shape):
