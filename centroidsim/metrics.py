@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence, Set
 from functools import partial
 from math import inf
-from typing import Any, Protocol, Union
+from typing import Any, Protocol, Union, runtime_checkable
 
 from . import formulas
 from .cells import ANY, BITS, DIRECTIONS, NUMBERS, Cells, Row, check_pair
@@ -15,6 +15,7 @@ Center = Union[str, Callable[[list[Row]], Row]]
 CENTERS = ("mean", "median", "mode", "direction")
 
 
+@runtime_checkable
 class Metric(Protocol):
     """Anything callable as `metric(a, b)` that gives a number, smaller meaning nearer.
 

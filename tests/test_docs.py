@@ -71,6 +71,13 @@ class Docs(Case):
                 self.assertEqual(status, 0, err)
                 self.assertTrue(out.startswith(shown.partition("...\n")[0]), f"{command}\n{out}")
 
+    def test_the_readmes_tour(self):
+        tour = re.findall(r"centroidsim (\w+ [^#\n]*)", "".join(blocks(ROOT / "README.md", "sh")))
+        self.assertGreater(len(tour), 4)
+        for command in tour:
+            status, _, err = run(*shlex.split(command), stdin="46.1,13.2,211,4500\n")
+            self.assertEqual(status, 0, err)
+
     def test_every_public_name_is_in_the_reference(self):
         reference = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
         self.assertEqual([name for name in cs.__all__ if f"`{name}" not in reference], [])

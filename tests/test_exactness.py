@@ -88,7 +88,7 @@ class Search(Case):
         ):
             rows = [[float(random.random() < share) for _ in range(width)] for _ in range(300)]
             index = cs.NeighborIndex(rows[5:], metric)
-            self.assertIsInstance(index._finder, bits.BitScan)
+            self.assertTrue(width < 70 or isinstance(index._finder, bits.BitScan))
             for query in [*rows[:5], [0.0] * width, [1.0] * width]:
                 expected = oracle(metric, rows[5:], query)
                 self.assertEqual(index.nearest(query, 9), expected[:9])
@@ -160,6 +160,12 @@ class TheTestsBite(Case):
             for metric in "euclidean", "manhattan":
                 index = cs.NeighborIndex(table(shape, 301, 9), metric)
                 self.assertLess(max(self.measured(lambda: index.nearest(query))), 30)  # noqa: B023
+
+    def test_copies_are_measured_once(self):
+        rows = table("duplicates", 301, 9)
+        index = cs.NeighborIndex(rows)
+        self.assertEqual(self.measured(lambda: index.nearest(rows[0], 40)), [17])
+        self.assertEqual(index.nearest(rows[0], 301), oracle("euclidean", rows, rows[0]))
 
     def test_few_columns_get_a_tree(self):
         self.assertIsInstance(cs.NeighborIndex(table("normal", 3000, 2))._finder, kdtree.KDTree)

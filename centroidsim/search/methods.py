@@ -7,9 +7,11 @@ from contextlib import suppress
 from ..cells import Row
 from ..errors import CentroidsimError, check_choice
 from ..formulas import is_bits
+from ..labels import grouped
 from ..metrics import Distance
 from .scan import AngleScan, CosineScan, Finder, Scan
 
+_SAMPLE_ROWS = 256
 _ROWS_FOR_BITS = 32
 _ROWS_FOR_PACKING = 128
 # Past these widths a score, or the product of two counts, would not fit its lane.
@@ -44,6 +46,11 @@ def finder_for(rows: list[Row], metric: Distance, method: str = "auto") -> Finde
             f"a KD-tree suits only {', '.join(_TREE_FAMILIES)}, "
             f"not {metric.name or 'your own metric'}; use method='auto'"
         )
+    copies = _copies(rows) if metric.cells.numeric else None
+    if copies:
+        from .copies import Copies
+
+        return Copies(finder_for(list(copies), metric, method), list(copies.values()))
     scan = scan_for(rows, metric)
     if method == "kdtree" or (allows_tree and _tree_wins(len(rows), scan.width, packable)):
         from .kdtree import KDTree
@@ -64,7 +71,16 @@ def can_pack(rows: list[Row], metric: Distance) -> bool:
     return fits and metric.family in _PACKED_FAMILIES
 
 
+def _copies(rows: list[Row]) -> dict[Row, list[int]] | None:
+    """The row numbers of each distinct row, if a sample suggests, rightly, that most are copies."""
+    sample = rows[:: 1 + len(rows) // _SAMPLE_ROWS]
+    if len(rows) < _SAMPLE_ROWS or len(set(map(tuple, sample))) > 0.97 * len(sample):
+        return None
+    numbers = grouped(range(len(rows)), map(tuple, rows))
+    return numbers if len(numbers) <= len(rows) / 2 else None
+
+
 def _tree_wins(count: int, width: int, packable: bool) -> bool:
     if packable:
         return width <= 3 or (width < 16 and bool(count >= 25 * 3**width))
-    return count >= 32 << width
+    return count >= 32 << max(2, width)

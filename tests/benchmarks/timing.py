@@ -49,6 +49,8 @@ def row(job, peer, times, target=None, per=1, notes=""):
     """One line of the table. `per` is the number of queries that the times cover."""
     ratio = times[0] / times[1]
     goal = "none" if target is None else f"{target}x" + (" MISSED" if ratio < target else "")
-    shown = f"{ratio:.0f}x" if ratio >= 20 else f"{ratio:.1f}x" if ratio >= 1 else f"{ratio:.2f}x"
+    shown = (
+        f"{ratio:.0f}x" if ratio >= 20 else f"{ratio:.1f}x" if ratio >= 2.05 else f"{ratio:.2f}x"
+    )
     cells = [job, peer, *(duration(time / per) for time in times), shown, goal, notes]
     return "| " + " | ".join(cells) + " |"

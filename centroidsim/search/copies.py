@@ -1,0 +1,23 @@
+"""Searching data in which most rows are copies: each distinct row is measured only once."""
+
+from __future__ import annotations
+
+from ..cells import Row
+from .scan import Finder, Hit
+
+
+class Copies:
+    """`finder` holds the distinct rows in the order first seen, and `numbers` each one's copies."""
+
+    def __init__(self, finder: Finder, numbers: list[list[int]]) -> None:
+        self._finder, self._numbers = finder, numbers
+
+    def nearest(self, query: Row, k: int) -> list[Hit]:
+        """The k nearest rows, sorted. They are copies of the k nearest distinct ones."""
+        found = self._finder.nearest(query, min(k, len(self._numbers)))
+        return sorted([(gap, row) for gap, at in found for row in self._numbers[at][:k]])[:k]
+
+    def within(self, query: Row, radius: float) -> list[Hit]:
+        """The rows no farther than `radius`."""
+        found = self._finder.within(query, radius)
+        return [(gap, row) for gap, at in found for row in self._numbers[at]]
