@@ -68,9 +68,7 @@ class Body:
         """Whether a row has a cell for each column, or for all but R's column of row names."""
         if self.fits(row):
             return not (self._by_spaces and row[0] == "#")
-        if not 0 < extent(row) == self._filled - 1 or any(map(is_number, row[:1])) != all(
-            map(is_number, row)
-        ):
+        if not 0 < extent(row) == self._filled - 1:
             return False
         names = [other[0] for other in self._rows]
         fractions = any("." in name and is_number(name) for name in names)
@@ -117,11 +115,11 @@ class Body:
 
     def has_known_name(self, row: list[str]) -> bool:
         """Whether a row holds a label's or an id's name, or a name that the caller gave."""
-        return any(
-            names_label(cell) or folded(cell) in self._mentioned or names_identifier(cell)
-            for cell in row
-            if cell.strip() and (self._numeric or not names_identifier(cell))
-            if folded(cell) in self._mentioned or cell.strip().isalpha()
+        words = [cell for cell in row if cell.strip().isalpha()]
+        # In a file of only text, a word such as "row" could as well be a category.
+        has_id = bool(self._numeric) and any(map(names_identifier, words))
+        return (
+            has_id or any(map(names_label, words)) or bool(self._mentioned & set(map(folded, row)))
         )
 
     def names_every_number(self, row: list[str]) -> bool:
@@ -158,12 +156,14 @@ class Body:
     def _recurs(self, row: list[str]) -> bool:
         """Whether most of a row's text is found again in the same columns of other rows."""
         places = [at for at in self._others if at < len(row) and row[at].strip()][:50]
-        rest = [other for other in self._rows if other is not row]
-        if other_rows := [other for other in rest if other != row]:
-            # A header that a logger wrote again is no sign of data.
-            rest = other_rows if self._numeric or self.has_known_name(row) else rest
+        # A header that a logger wrote again is no sign of data.
+        could_repeat = bool(self._numeric) or self.has_known_name(row)
+        rest = [r for r in self._rows if r is not row and not (could_repeat and r == row)]
         found = sum(any(other[at].strip() == row[at].strip() for other in rest) for at in places)
-        return 2 * found >= len(places) + (not self._numeric) and found > 0
+        # With no numbers to go by, half is not enough.
+        return found > 0 and (
+            2 * found >= len(places) if self._numeric else 2 * found > len(places)
+        )
 
     def _in_numeric_columns(self, row: list[str]) -> tuple[list[str], list[str]]:
         """A row's numbers and its words, in the numeric columns."""
