@@ -183,6 +183,7 @@ class Refusals(Case):
             ("x,label\n", "no data rows"),
             (CLEAN + "1,2\n", "line 6", "2 cells", 'bad_rows="skip"'),
             ("0,ant\n" + BODY, "line 1", "2 cells"),
+            ("r0,3\nr1,2.5,a\nr2,3.5,b\nr3,1.5,b\n", "line 1", "2 cells"),
             (CLEAN + CLEAN, "line 6", "header is repeated"),
             (CLEAN.replace("20,ant", '20,"ant'), "line 2", "quote"),
             (CLEAN.replace(",ant", ',"ant'), "line 2", "quote"),

@@ -70,6 +70,8 @@ class Body:
             return not (self._by_spaces and row[0] == "#")
         if not 0 < extent(row) == self._filled - 1:
             return False
+        if any(map(is_number, row)) and not self.has_known_name(row):
+            return False
         names = [other[0] for other in self._rows]
         fractions = any("." in name and is_number(name) for name in names)
         return len(set(names)) == len(names) and not fractions and not self._recurs(row)
@@ -100,7 +102,7 @@ class Body:
     def is_odd_header(self, row: list[str], below: Sequence[list[str]]) -> bool | None:
         """For a header of numbers, or in a file of only text. None if it could be either."""
         if not self.fits(row):
-            return not any(map(is_number, row)) or self.has_known_name(row)
+            return True
         if self._recurs(row):
             return False
         if self.has_known_name(row):
