@@ -39,6 +39,7 @@ def confusion_matrix(y_true: Any, y_pred: Any, *, labels: Any = None) -> list[li
     [[2, 0], [1, 0]]
     """
     truth, predicted = _paired(y_true, y_pred)
+    check_comparable(set(truth), set(predicted))
     order = labels_of(truth, predicted) if labels is None else as_list(labels, "labels", "a list")
     if len(order) > MAX_CLASSES:
         raise CentroidsimError(f"{len(order):,} classes is past the limit of {MAX_CLASSES:,}")
@@ -129,7 +130,6 @@ def suggest_eps(X: Any, *, min_samples: int = 5, metric: str | Metric = "euclide
 def _paired(y_true: Any, y_pred: Any) -> tuple[list[Any], list[Any]]:
     truth = check_labels(y_true)
     predicted = check_labels(y_pred, len(truth), abstain=True)
-    check_comparable(set(truth), set(predicted))
     return truth, predicted
 
 

@@ -46,7 +46,7 @@ def run(args: Namespace) -> None:
             data, steps = preparing.prepared(table.read(), table, args, metrics[0])
             models = [preparing.classifier("knn", metric, args).fit(data) for metric in metrics]
         else:
-            means = NearestCentroid(metric_name(args.metric))
+            means = NearestCentroid(args.metric or "euclidean")
             steps = preparing.fit_file(table, means, args)
             models = [NearestCentroid(m).fit(means.centroids_, means.classes_) for m in metrics]
     queries = [preparing.one_through(steps, vector) for vector in vectors]

@@ -50,7 +50,7 @@ def run(args: Namespace) -> None:
         point = preparing.one_through(steps, query)
         title = f"Nearest to {called}, by {metric} distance"
         save_figure(neighbors_plot(shown, point, found, title=title, **axes), args.svg)
-    names = preparing.feature_names(table.plan.dialect)
+    names = table.plan.dialect.feature_names()
     names = names if len(names) <= _MOST_COLUMNS_TO_SHOW or args.format != "table" else []
     rows = []
     for row, distance in found:

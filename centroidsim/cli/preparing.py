@@ -23,7 +23,7 @@ _SAMPLE_ROWS = 200
 
 def transformers(dialect: Dialect, scale: str | None, unknown: str = "error") -> list[Any]:
     """The unfitted steps for a file. Scaling comes first, so that one-hot columns stay 0 or 1."""
-    text, numeric = positions(dialect, True), positions(dialect, False)
+    text, numeric = dialect.places(text=True), dialect.places(text=False)
     steps: list[Any] = []
     if numeric and scale in ("minmax", "standard"):
         from ..models.scaling import MinMaxScaler, StandardScaler
@@ -36,15 +36,9 @@ def transformers(dialect: Dialect, scale: str | None, unknown: str = "error") ->
     return steps
 
 
-def positions(dialect: Dialect, text: bool) -> list[int]:
-    """Where the text features, or the numeric ones, stand among the features."""
-    is_text = set(dialect.text).__contains__
-    return [place for place, at in enumerate(dialect.features) if is_text(at) == text]
-
-
-def feature_names(dialect: Dialect, steps: Sequence[Any] = ()) -> list[str]:
+def feature_names(dialect: Dialect, steps: Sequence[Any]) -> list[str]:
     """The features' names, or their indexes in a file with no header, after these fitted steps."""
-    names = [str(dialect.key(at)) for at in dialect.features]
+    names = dialect.feature_names()
     for step in steps:
         names = step.get_feature_names_out(names)
     return names
@@ -109,7 +103,7 @@ def fit_file(table: Table, model: Any, args: Namespace, hint: bool = True) -> li
 
 def hint_at_scaling(sample: Sequence[Row], dialect: Dialect, args: Namespace, metric: str) -> None:
     """Say so if one column holds nearly all of the variance."""
-    numeric = positions(dialect, False)
+    numeric = dialect.places(text=False)
     if args.scale or metric in ("hamming", "jaccard") or not numeric or len(dialect.features) < 2:
         return
     rows = [[row[at] for at in numeric] for row in sample if None not in row]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from ..columns import Columns, locate
+from ..columns import Columns, locate, pick
 from ..dataset import Dataset
-from ..reading.options import is_index
+from ..reading.options import name_or_index
 from ..reading.table import Table
 from . import preparing
 from .terminal import remark
@@ -34,7 +34,7 @@ def drawable(
     data = data.copy_with(data.X, names if dialect.names else [f"column {name}" for name in names])
     chosen = [_feature(axis, names) for axis in (args.x, args.y)]
     # Numeric features make better axes than one-hot ones, so they are offered first.
-    numeric = set(map(str, map(dialect.key, set(dialect.features).difference(dialect.text))))
+    numeric = set(pick(dialect.feature_names(), dialect.places(text=False)))
     order = sorted(range(len(names)), key=lambda at: names[at] not in numeric)
     spare = (at for at in order if at not in chosen)
     x, y = (next(spare, None) if at is None else at for at in chosen)
@@ -42,12 +42,10 @@ def drawable(
 
 
 def _feature(name: str | None, names: list[str]) -> int | None:
-    """Where the feature that -x or -y names stands. Digits that name none are a position."""
+    """Where the feature that -x or -y names stands."""
     if name is None:
         return None
-    name = name.strip()
-    wanted = int(name) if is_index(name) and name not in names else name
-    return locate([wanted], Columns(len(names), names))[0]
+    return locate([name_or_index(name.strip(), names)], Columns(len(names), names))[0]
 
 
 def save_figure(figure: Any, path: str) -> None:

@@ -55,7 +55,7 @@ def session() -> Iterator[None]:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     token = progress.listener.set(progress_line.show if sys.stderr.isatty() else None)
-    # Rows make no reference cycles, and looking for some takes a fifth of the time to read a file.
+    # Rows make no reference cycles, so looking for some only slows the reading of a file.
     thresholds = gc.get_threshold() if hasattr(gc, "get_threshold") else None
     if thresholds:
         gc.set_threshold(200_000)

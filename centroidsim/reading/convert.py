@@ -31,6 +31,15 @@ class Dialect(NamedTuple):
         """What to call a column."""
         return (self.names and self.names[at]) or at
 
+    def feature_names(self) -> list[str]:
+        """The features' names, or the indexes of those that have none."""
+        return [str(self.key(at)) for at in self.features]
+
+    def places(self, *, text: bool) -> list[int]:
+        """Where the text features, or the numeric ones, stand among the features."""
+        texts = set(self.text)
+        return [place for place, at in enumerate(self.features) if (at in texts) == text]
+
 
 class Fault(NamedTuple):
     """What is wrong with a row."""

@@ -36,9 +36,8 @@ class Matcher:
         chosen = [options.delimiter] if options.delimiter else [trained.delimiter, *DELIMITERS]
         self._delimiters = list(dict.fromkeys(chosen))
         self._count = len(trained.features)
-        self.wanted = trained.names and [str(trained.key(at)) for at in trained.features]
-        text = set(trained.text)
-        self.numeric = [place for place, at in enumerate(trained.features) if at not in text]
+        self.wanted = trained.names and trained.feature_names()
+        self.numeric = trained.places(text=False)
 
     def find_start(self, blocks: Iterator[list[str]]) -> tuple[Match, list[str]]:
         """How the columns lie, and the lines of data that were read to find out."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from codecs import lookup
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from ..cells import as_list
@@ -57,10 +58,16 @@ class Options(NamedTuple):
     def column_names(self) -> list[str]:
         """The columns that the caller has mentioned by name."""
         mentioned = [self.label, *(self.features or ()), *self.ignore, *self.categorical]
-        return [c for c in mentioned if isinstance(c, str) and c != "auto" and not is_index(c)]
+        return [c for c in mentioned if isinstance(c, str) and c != "auto" and not _is_index(c)]
 
 
-def is_index(text: str) -> bool:
+def name_or_index(column: Any, names: Container[str]) -> Any:
+    """Digits are a name if a column has that name, and otherwise an index."""
+    is_position = isinstance(column, str) and _is_index(column) and column not in names
+    return int(column) if is_position else column
+
+
+def _is_index(text: str) -> bool:
     """Whether text could be a column's position."""
     return len(text) < 10 and text.removeprefix("-").isdecimal()
 

@@ -10,7 +10,7 @@ from ..errors import CentroidsimError, CsvError, brief, listing
 from .label_choice import LabelChoice, choose_label
 from .names import names_code, names_label
 from .notation import unit_of
-from .options import FEW, NEARLY_ALL, Options, is_index
+from .options import FEW, NEARLY_ALL, Options, name_or_index
 from .profiles import DATE, EMPTY, NUMERIC, QUANTITY, TEXT, Profile
 
 _ROWS_TO_SUSPECT_AN_ID = 50
@@ -67,12 +67,8 @@ def assign_roles(
 
 
 def _find(wanted: Sequence[Any], columns: list[Profile]) -> list[Profile]:
-    """Digits are a name if a column has that name, and otherwise an index."""
     names = None if columns[0].name is None else [c.name or "" for c in columns]
-    wanted = [
-        int(w) if isinstance(w, str) and is_index(w) and w not in (names or ()) else w
-        for w in wanted
-    ]
+    wanted = [name_or_index(column, names or ()) for column in wanted]
     try:
         return [columns[at] for at in dict.fromkeys(locate(wanted, Columns(len(columns), names)))]
     except CentroidsimError as problem:

@@ -163,7 +163,7 @@ class Table:
             [],
             y=[] if label else None,
             lines=[],
-            feature_names=dialect.names and [str(dialect.key(at)) for at in dialect.features],
+            feature_names=dialect.names and dialect.feature_names(),
             label_name=(label and label.name) or None,
             notes=list(self.notes),
         )

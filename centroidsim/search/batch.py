@@ -12,7 +12,7 @@ from ..labels import grouped
 from ..metrics import Distance
 from .contests import LinearContest, ManhattanContest, Scores
 from .grid import Block, Unpackable
-from .lanes import BITS, Lanes
+from .lanes import BITS, Lanes, mask_of
 from .methods import can_pack, finder_for, scan_for
 from .scan import Finder, Scan
 
@@ -70,8 +70,7 @@ class Batch:
             seen |= flags
             digits = [d | flags if at >> bit & 1 else d for bit, d in enumerate(digits)]
         place = sum(digit >> (BITS - 1 - bit) for bit, digit in enumerate(digits))
-        settled = lanes.tops ^ tied
-        place &= settled - (settled >> (BITS - 1))
+        place &= mask_of(lanes.tops ^ tied)
         entrant_names = [names[centre] for centre in entrants]
         winners = [entrant_names[at] for at in lanes.unpack(place).tolist()]
         if tied:

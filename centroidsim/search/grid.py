@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..cells import Row
 from . import unrolled
-from .lanes import BITS, LARGEST, Lanes
+from .lanes import LARGEST, Lanes
 
 # How far rounding to the grid can move one cell, in steps.
 ROUNDING = 0.5 + 1e-6
@@ -77,7 +77,7 @@ class Grid:
             columns.append(column & low_bits)
             changed |= column
         off_grid = (changed ^ (changed & low_bits)) >> 1
-        strays = (off_grid + LARGEST * lanes.ones) & (lanes.ones << (BITS - 1))
+        strays = (off_grid + LARGEST * lanes.ones) & lanes.tops
         return Block(lanes, columns, strays)
 
     def _snap(self, rows: Sequence[Row]) -> bytes:

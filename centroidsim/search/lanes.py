@@ -34,8 +34,7 @@ class Lanes:
 
     def minimum(self, a: int, b: int) -> int:
         """The smaller of each pair of lanes."""
-        b_wins = self.at_most(b, a)
-        return a ^ ((a ^ b) & (b_wins - (b_wins >> (BITS - 1))))
+        return a ^ ((a ^ b) & mask_of(self.at_most(b, a)))
 
     def flagged(self, flags: int) -> list[int]:
         """The numbers of the lanes whose top bit is set."""
@@ -46,6 +45,11 @@ class Lanes:
             numbers.append(at)
             at = find(1, at + 1)
         return numbers
+
+
+def mask_of(flags: int) -> int:
+    """`LARGEST` in each lane whose top bit is set, and 0 in the others."""
+    return flags - (flags >> (BITS - 1))
 
 
 def pack(values: Iterable[int]) -> int:

@@ -9,7 +9,7 @@ from ..cells import Row
 from ..formulas import unit
 from .estimates import Estimate, EuclideanEstimator, ManhattanEstimator
 from .grid import Unpackable
-from .lanes import BITS, LARGEST, sample_stride
+from .lanes import LARGEST, mask_of, sample_stride
 from .scan import Hit, Scan
 
 
@@ -33,7 +33,7 @@ class PackedScan:
         self._strays = block.lanes.flagged(block.strays)
         if len(self._strays) > len(points) // 2:
             raise Unpackable
-        self._stray_scores = block.strays - (block.strays >> (BITS - 1))
+        self._stray_scores = mask_of(block.strays)
         self._estimator = kind(self._grid, block)
 
     def nearest(self, query: Row, k: int) -> list[Hit]:

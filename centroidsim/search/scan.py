@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from .. import formulas
 from ..cells import Row
+from ..columns import pick
 from ..metrics import Distance
 from . import unrolled
 
@@ -111,4 +112,4 @@ def chosen(items: Sequence[Any], among: Sequence[int] | None) -> Sequence[Any]:
         return items
     if isinstance(among, range):
         return items[among.start : among.stop : among.step]
-    return [items[at] for at in among]
+    return pick(items, among)

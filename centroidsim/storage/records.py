@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from math import isfinite
 from typing import Any
 
 from ..averages import Total
@@ -193,7 +192,7 @@ def _scaler(model: Scaler, columns: Columns, state: Record) -> Scaler:
     _require(positions == sorted(set(positions)), "the columns are out of order")
     _require(len(summaries) == len(positions), "the summaries do not match the columns")
     for summary in summaries:
-        _require(all(map(isfinite, check_vector(summary, NUMBERS, "a summary"))), "bad summary")
+        check_vector(summary, NUMBERS, "a summary")
     return model._fit_summaries(columns, positions, list(map(tuple, summaries)))
 
 
