@@ -7,7 +7,7 @@ from unittest import mock
 import centroidsim as cs
 from centroidsim.storage import checksum
 
-from .support import ROOT, Case, column, run
+from .support import ROOT, Case, column, need, python, run
 
 RELEASED = ROOT / "tests" / "saved_models" / "v1"
 # Each released file was fitted on w = 0, 2, 10, 12 and h = 1, 1, 5, 5, labelled a, a, b, b; the
@@ -37,6 +37,13 @@ class Released(Case):
         self.assertEqual(cs.load(RELEASED / "onehot.json").transform([["b"]]), [[0, 1]])
         more = cs.load(RELEASED / "centroid.json").partial_fit([[4, 4]], ["a"])
         self.assertEqual(more.centroids_, [[2, 2], [11, 5]])
+
+    def test_a_small_model_loads_in_little_memory(self):
+        need("resource")
+        cap = "import resource as r; r.setrlimit(r.RLIMIT_AS, (900 << 20, 900 << 20))"
+        job = "import sys, centroidsim as cs; print(cs.load(sys.argv[1]).classes_)"
+        done = python("-c", f"{cap}; {job}", RELEASED / "knn.json")
+        self.assertEqual(done.stdout, "['a', 'b']\n", done.stderr)
 
     def test_the_dialect_survives_loading_and_saving(self):
         path = self.folder() / "again.json"

@@ -66,11 +66,13 @@ def checksum(document: dict[str, Any]) -> str:
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
-    if os.path.getsize(path) > MAX_BYTES:
+    size = os.path.getsize(path)
+    if size > MAX_BYTES:
         raise Damaged(f"the file is past the limit of {MAX_BYTES:,} bytes for a model")
     try:
         with open(path, encoding="utf-8-sig") as file:
-            document = json.loads(file.read(MAX_BYTES))
+            # `read` reserves all that it is asked for, so the limit is only for a pipe, of size 0.
+            document = json.loads(file.read(size or MAX_BYTES))
     except ValueError:
         raise Damaged("this is not a saved model, or it was cut short: it is not JSON") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
