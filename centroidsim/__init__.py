@@ -3,50 +3,53 @@
 __version__ = "0.1.0"
 
 # Each name is imported when it is first used, so that a short job starts quickly.
-_HOMES = {
-    "dataset": "Dataset",
+_MODULES = {
+    "data.dataset": "Dataset",
     "errors": "CentroidsimError CsvError DataWarning",
-    "evaluation": "accuracy_score confusion_matrix cross_val_score silhouette_score suggest_eps",
-    "export": "export_python",
-    "lab": "find_class_averages most_similar_cosine most_similar_euclid most_similar_manhattan",
+    "evaluation.scores": "accuracy_score confusion_matrix cross_val_score",
+    "evaluation.clusters": "silhouette_score suggest_eps",
+    "export.python": "export_python",
+    "classroom": "find_class_averages most_similar_cosine most_similar_euclid "
+    "most_similar_manhattan",
     "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski "
     "register_metric",
     "models.centroid": "NearestCentroid",
     "models.dbscan": "DBSCAN",
-    "models.encoding": "OneHotEncoder",
+    "transforms.encoding": "OneHotEncoder",
     "models.kmeans": "KMeans",
     "models.knn": "KNeighborsClassifier",
     "models.pipeline": "Pipeline make_pipeline",
-    "models.scaling": "MinMaxScaler StandardScaler",
-    "pairwise": "pairwise_distances similarity_matrix",
+    "transforms.scaling": "MinMaxScaler StandardScaler",
+    "search.pairwise": "pairwise_distances similarity_matrix",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
     "plot.points": "neighbors_plot scatter",
     "reading.api": "iter_csv read_csv",
     "samples": "load_iris load_penguins",
     "search.index": "Neighbor NeighborIndex",
-    "splitting": "train_test_split",
+    "evaluation.splitting": "train_test_split",
     "storage": "load save",
     "vectors": "acos cosine_similarity dot jaccard_similarity norm",
 }
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .dataset import Dataset as Dataset
+    from .classroom import find_class_averages as find_class_averages
+    from .classroom import most_similar_cosine as most_similar_cosine
+    from .classroom import most_similar_euclid as most_similar_euclid
+    from .classroom import most_similar_manhattan as most_similar_manhattan
+    from .data.dataset import Dataset as Dataset
     from .errors import CentroidsimError as CentroidsimError
     from .errors import CsvError as CsvError
     from .errors import DataWarning as DataWarning
-    from .evaluation import accuracy_score as accuracy_score
-    from .evaluation import confusion_matrix as confusion_matrix
-    from .evaluation import cross_val_score as cross_val_score
-    from .evaluation import silhouette_score as silhouette_score
-    from .evaluation import suggest_eps as suggest_eps
-    from .export import export_python as export_python
-    from .lab import find_class_averages as find_class_averages
-    from .lab import most_similar_cosine as most_similar_cosine
-    from .lab import most_similar_euclid as most_similar_euclid
-    from .lab import most_similar_manhattan as most_similar_manhattan
+    from .evaluation.clusters import silhouette_score as silhouette_score
+    from .evaluation.clusters import suggest_eps as suggest_eps
+    from .evaluation.scores import accuracy_score as accuracy_score
+    from .evaluation.scores import confusion_matrix as confusion_matrix
+    from .evaluation.scores import cross_val_score as cross_val_score
+    from .evaluation.splitting import train_test_split as train_test_split
+    from .export.python import export_python as export_python
     from .metrics import Metric as Metric
     from .metrics import angle as angle
     from .metrics import chebyshev as chebyshev
@@ -59,15 +62,10 @@ if TYPE_CHECKING:
     from .metrics import register_metric as register_metric
     from .models.centroid import NearestCentroid as NearestCentroid
     from .models.dbscan import DBSCAN as DBSCAN
-    from .models.encoding import OneHotEncoder as OneHotEncoder
     from .models.kmeans import KMeans as KMeans
     from .models.knn import KNeighborsClassifier as KNeighborsClassifier
     from .models.pipeline import Pipeline as Pipeline
     from .models.pipeline import make_pipeline as make_pipeline
-    from .models.scaling import MinMaxScaler as MinMaxScaler
-    from .models.scaling import StandardScaler as StandardScaler
-    from .pairwise import pairwise_distances as pairwise_distances
-    from .pairwise import similarity_matrix as similarity_matrix
     from .plot.figure import Figure as Figure
     from .plot.heat import heatmap as heatmap
     from .plot.points import neighbors_plot as neighbors_plot
@@ -78,22 +76,26 @@ if TYPE_CHECKING:
     from .samples import load_penguins as load_penguins
     from .search.index import Neighbor as Neighbor
     from .search.index import NeighborIndex as NeighborIndex
-    from .splitting import train_test_split as train_test_split
+    from .search.pairwise import pairwise_distances as pairwise_distances
+    from .search.pairwise import similarity_matrix as similarity_matrix
     from .storage import load as load
     from .storage import save as save
+    from .transforms.encoding import OneHotEncoder as OneHotEncoder
+    from .transforms.scaling import MinMaxScaler as MinMaxScaler
+    from .transforms.scaling import StandardScaler as StandardScaler
     from .vectors import acos as acos
     from .vectors import cosine_similarity as cosine_similarity
     from .vectors import dot as dot
     from .vectors import jaccard_similarity as jaccard_similarity
     from .vectors import norm as norm
 else:
-    __all__ = sorted(_HOME_OF)
+    __all__ = sorted(_MODULE_OF)
 
     def __getattr__(name: str) -> object:
-        if name not in _HOME_OF:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'centroidsim' has no attribute {name!r}")
-        home = __import__(f"{__name__}.{_HOME_OF[name]}", fromlist=[name])
-        globals()[name] = value = getattr(home, name)
+        module = __import__(f"{__name__}.{_MODULE_OF[name]}", fromlist=[name])
+        globals()[name] = value = getattr(module, name)
         return value
 
     def __dir__() -> list[str]:

@@ -8,10 +8,10 @@ from math import fsum
 from operator import neg
 from typing import Any, NamedTuple
 
-from .cells import ANY, DIRECTIONS, NUMBERS, Cells, Row, check_vector
+from .data.cells import ANY, DIRECTIONS, NUMBERS, CellRule, Row, check_vector
+from .data.labels import in_order
 from .errors import CentroidsimError
 from .formulas import unit
-from .labels import in_order
 from .metrics import Center
 
 
@@ -101,7 +101,7 @@ def center_of(rows: Sequence[Row], center: Center) -> Row:
     return check_vector(center([list(row) for row in rows]), ANY, "the metric's centre")
 
 
-def cells_for(center: Center, cells: Cells) -> Cells:
+def cells_for(center: Center, cells: CellRule) -> CellRule:
     """What rows must hold to suit both a metric's `cells` and this centre."""
     if center == "direction":
         return DIRECTIONS

@@ -126,7 +126,7 @@ def angle_of_units(u: Vector, v: Vector) -> float:
 
 
 def acos(x: float) -> float:
-    """The arc cosine, folded by the half-angle formula to where the series is quick."""
+    """The arc cosine, loose_name by the half-angle formula to where the series is quick."""
     if x > 0.5:
         return 2 * small_asin(sqrt((1 - x) / 2))
     if x < -0.5:

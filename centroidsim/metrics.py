@@ -8,7 +8,7 @@ from math import inf
 from typing import Any, Protocol, Union, runtime_checkable
 
 from . import formulas
-from .cells import ANY, BITS, DIRECTIONS, NUMBERS, Cells, Row, check_pair
+from .data.cells import ANY, BITS, DIRECTIONS, NUMBERS, CellRule, Row, check_pair
 from .errors import CentroidsimError, brief, check_choice, check_number, listing
 
 Center = Union[str, Callable[[list[Row]], Row]]
@@ -37,7 +37,7 @@ class Distance:
         self,
         name: str,
         formula: Callable[[Row, Row], float],
-        cells: Cells = NUMBERS,
+        cells: CellRule = NUMBERS,
         *,
         family: str | None = None,
         center: Center = "mean",
@@ -108,7 +108,7 @@ def register_metric(name: str, metric: Metric) -> None:
     """Give a metric a name that every `metric=` accepts, and that a saved model can carry."""
     if not isinstance(name, str) or not name or is_builtin_name(name):
         raise CentroidsimError(f"a metric needs a name that no built-in has; got {brief(name)}")
-    _adopt(metric, name)
+    _as_distance(metric, name)
     _registered[name] = metric
 
 
@@ -121,11 +121,11 @@ def resolve(metric: str | Metric) -> Distance:
     """The Distance for whatever was passed as `metric=`."""
     if not isinstance(metric, str):
         names = [name for name, known in _registered.items() if known is metric]
-        return _adopt(metric, names[0] if names else "")
+        return _as_distance(metric, names[0] if names else "")
     if metric in BUILTIN:
         return BUILTIN[metric]
     if metric in _registered:
-        return _adopt(_registered[metric], metric)
+        return _as_distance(_registered[metric], metric)
     family, _, order = metric.partition(":")
     if family == "minkowski" and order.replace(".", "", 1).isdecimal():
         return minkowski(float(order))
@@ -141,7 +141,7 @@ def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
     return [item in a for item in items], [item in b for item in items]
 
 
-def _adopt(metric: Any, name: str) -> Distance:
+def _as_distance(metric: Any, name: str) -> Distance:
     if isinstance(metric, Distance):
         return metric
     if not callable(metric):

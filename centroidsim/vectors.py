@@ -6,7 +6,7 @@ from collections.abc import Set
 from typing import Any
 
 from . import formulas
-from .cells import BITS, DIRECTIONS, NUMBERS, Row, check_pair, check_vector
+from .data.cells import BITS, DIRECTIONS, NUMBERS, Row, check_pair, check_vector
 from .errors import CentroidsimError, check_number
 from .metrics import minkowski, sets_as_bits
 

@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["centroidsim"]):
     from centroidsim import CentroidsimError, CsvError, Dataset, load, read_csv
-    from centroidsim.reading.convert import Dialect
+    from centroidsim.reading.convert import Schema
     from centroidsim.reading.feed import Feed
     from centroidsim.reading.options import Options
     from centroidsim.storage import checksum
@@ -25,7 +25,7 @@ OPTIONS = [
     {"label": None},
     {"label": 0},
 ]
-TRAINED = Dialect(",", ".", [], 3, ["w", "h", "kind"], [0, 1], [])
+TRAINED = Schema(",", ".", [], 3, ["w", "h", "kind"], [0, 1], [])
 
 
 def fuzz_csv(data):

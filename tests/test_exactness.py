@@ -7,7 +7,8 @@ from unittest import mock
 
 import centroidsim as cs
 from centroidsim.metrics import resolve
-from centroidsim.search import batch, bits, estimates, kdtree, packed, scan
+from centroidsim.search import kdtree, scan
+from centroidsim.search.packed import batch, bits, estimates, shortlist
 
 from .support import Case
 
@@ -59,12 +60,12 @@ def search_mistakes(metric, method, shape, count, width, seed):
 
 def batch_mistakes(metric, shape, width, classes, seed):
     rows = table(shape, 260, width, seed)
-    centres = table(shape, classes, width, seed + 1) + queries_for(shape, rows, seed)[: seed % 9]
+    centers = table(shape, classes, width, seed + 1) + queries_for(shape, rows, seed)[: seed % 9]
     # Rows halfway between two centres are the near-ties that the margin exists for.
-    pairs = itertools.islice(itertools.combinations(centres, 2), 40)
+    pairs = itertools.islice(itertools.combinations(centers, 2), 40)
     rows += [half for a, b in pairs if any(half := [x / 2 + y / 2 for x, y in zip(a, b)])]
-    model = cs.NearestCentroid(metric).fit(centres, range(len(centres)))
-    expected = [oracle(metric, centres, row)[0][0] for row in rows]
+    model = cs.NearestCentroid(metric).fit(centers, range(len(centers)))
+    expected = [oracle(metric, centers, row)[0][0] for row in rows]
     return [row for row, a, b in zip(rows, model.predict(rows), expected) if a != b]
 
 
@@ -122,10 +123,10 @@ class Batches(Case):
                 self.assertFalse(batch_mistakes(metric, shape, width, classes, seed))
 
     def test_several_blocks(self):
-        rows, centres = table("outliers", 9000, 3), table("normal", 4, 3, seed=1)
+        rows, centers = table("outliers", 9000, 3), table("normal", 4, 3, seed=1)
         for metric in "euclidean", "manhattan":
-            model = cs.NearestCentroid(metric).fit(centres, range(4))
-            self.assertEqual(model.predict(rows), [oracle(metric, centres, r)[0][0] for r in rows])
+            model = cs.NearestCentroid(metric).fit(centers, range(4))
+            self.assertEqual(model.predict(rows), [oracle(metric, centers, r)[0][0] for r in rows])
 
     def test_matrices(self):
         for metric, shape in itertools.product((*PACKED, "chebyshev", "hamming"), SHAPES):
@@ -152,7 +153,7 @@ class TheTestsBite(Case):
         for metric, shape in itertools.product(PACKED, ("normal", "outliers", "constant columns")):
             rows = table(shape, 301, 9)
             index = cs.NeighborIndex(rows, metric)
-            self.assertIsInstance(index._finder, packed.PackedScan)
+            self.assertIsInstance(index._finder, shortlist.PackedScan)
             self.assertLess(max(self.measured(lambda: index.nearest(rows[0], 3))), 30)  # noqa: B023
 
     def test_far_queries_and_offsets_stay_on_the_fast_path(self):
@@ -174,17 +175,17 @@ class TheTestsBite(Case):
         def without(scores, base, error, scale, power):
             return estimates.Estimate(scores, base, 0.0, scale, power)
 
-        with mock.patch.object(packed, "Estimate", without):
+        with mock.patch.object(shortlist, "Estimate", without):
             for metric in PACKED:
                 runs = (search_mistakes(metric, "auto", shape, 301, 9, 0) for shape in SHAPES)
                 self.assertTrue(any(map(list, runs)), metric)
 
     def test_batch_fails_without_its_margin(self):
-        real = batch.Batch._judge
+        real = batch.Batch._winners
 
         def without(judge, block, scores, *rest):
             return real(judge, block, scores._replace(margin=0), *rest)
 
-        with mock.patch.object(batch.Batch, "_judge", without):
+        with mock.patch.object(batch.Batch, "_winners", without):
             for metric in PACKED:
                 self.assertTrue(batch_mistakes(metric, "tight clumps", 4, 9, 0))

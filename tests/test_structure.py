@@ -10,17 +10,17 @@ from .support import ROOT, Case, python
 PACKAGE = ROOT / "centroidsim"
 # From the bottom up. A module imports only from its own package and from lines above its own.
 LAYERS = """
-    errors formulas progress text writing
-    cells seeding
-    columns labels metrics
-    averages dataset vectors
+    errors formulas
+    support
+    data
+    metrics
+    averages vectors
     reading
-    samples
-    search
-    pairwise
+    samples search
     models
-    splitting storage plot lab
-    evaluation export
+    transforms classroom
+    evaluation export plot storage
+    workflows
     cli
     __init__ __main__
 """

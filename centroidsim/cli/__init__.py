@@ -63,7 +63,7 @@ def _run(argv: list[str]) -> None:
     elif name == "--version":
         print(f"centroidsim {__version__}")
     elif name in COMMANDS:
-        command = import_module(f"{__name__}.{name}")
+        command = import_module(f"{__name__}.commands.{name}")
         parser = Parser(name, COMMANDS[name][0], command.__doc__)
         command.configure(parser)
         command.run(parser.read(argv[1:]))

@@ -12,7 +12,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import Any, TextIO
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
 from ..errors import CentroidsimError, CsvError, brief, counted, listing
 from ..metrics import is_builtin_name, register_metric
 from ..reading.convert import clean_text
@@ -71,23 +71,23 @@ def read_data(args: Namespace, labelled: bool = True) -> tuple[Dataset, Table]:
 
 def parse_vector(text: str, table: Table) -> list[Any]:
     """A VECTOR argument. With semicolons between its values, it may have decimal commas."""
-    dialect = table.plan.dialect
+    schema = table.plan.schema
     cells = text.split(";") if ";" in text else split_commas(text)
     called = f"the vector {brief(text.strip())}"
-    if len(cells) != len(dialect.features):
+    if len(cells) != len(schema.features):
         raise CentroidsimError(
             f"{called} has {counted(len(cells), 'value')}, but the file has "
-            f"{counted(len(dialect.features), 'feature')}, "
-            f"the columns {listing(map(dialect.key, dialect.features))}"
+            f"{counted(len(schema.features), 'feature')}, "
+            f"the columns {listing(map(schema.key, schema.features))}"
             + "".join(f"; {note}" for note in table.plan.notes if note.startswith("left out"))
         )
     values: list[Any] = []
-    for cell, at in zip(cells, dialect.features):
-        is_text = at in dialect.text
+    for cell, at in zip(cells, schema.features):
+        is_text = at in schema.text
         values.append(clean_text(cell, ()) if is_text else to_number(cell.replace(",", "."), "."))
         if values[-1] is None:
             raise CentroidsimError(
-                f"{called} has {brief(cell)} for column {brief(dialect.key(at))}, "
+                f"{called} has {brief(cell)} for column {brief(schema.key(at))}, "
                 f"which needs {'a category' if is_text else 'a finite number'}"
             )
     return values
@@ -106,7 +106,7 @@ def metric_name(given: str | None, default: str = "euclidean") -> str:
             raise CentroidsimError(f"cannot load the metric {brief(given)}: {problem}") from None
         finally:
             sys.path.remove(os.getcwd())
-        register_metric(given, _Guarded(function) if _is_foreign(function) else function)
+        register_metric(given, _SafeMetric(function) if _is_foreign(function) else function)
     return given
 
 
@@ -131,7 +131,7 @@ def _is_foreign(function: Any) -> bool:
     )
 
 
-class _Guarded:
+class _SafeMetric:
     """A user's metric whose failure is one message and not a traceback."""
 
     def __init__(self, function: Any) -> None:

@@ -11,7 +11,7 @@ from math import isfinite
 from typing import Any
 
 from ..reading.notation import is_number
-from ..text import columns_taken, printable
+from ..support.text import columns_taken, printable
 from .terminal import progress_line, remark
 
 _ROWS_AT_A_TIME = 200
@@ -65,7 +65,9 @@ class Printer:
         text = StringIO()
         writer = csv.writer(text, lineterminator="\n")
         for row in rows if self._started else [self._header, *rows]:
-            writer.writerow([_defused(cell) if type(cell) is str else cell for cell in row])
+            writer.writerow(
+                [_safe_for_spreadsheets(cell) if type(cell) is str else cell for cell in row]
+            )
         return text.getvalue()
 
     def _json(self, rows: Sequence[Sequence[Any]]) -> str:
@@ -121,7 +123,7 @@ def _pad(cell: str, width: int, to_right: bool) -> str:
     return spaces + cell if to_right else cell + spaces
 
 
-def _defused(cell: str) -> str:
+def _safe_for_spreadsheets(cell: str) -> str:
     """Text that neither a spreadsheet nor a terminal will act on."""
     is_formula = cell.lstrip()[:1] in ("=", "+", "-", "@") and not is_number(cell)
     if not cell.isprintable():

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..averages import mean
-from ..cells import Row
-from ..dataset import Dataset
+from ..data.cells import Row
+from ..data.dataset import Dataset
 from ..errors import CentroidsimError, brief
 from ..formulas import euclidean
 from ..metrics import resolve
 from ..models.centroid import NearestCentroid
-from ..reading.convert import Dialect
+from ..reading.convert import Schema
 from ..reading.table import Table
 from .terminal import remark
 
@@ -21,24 +21,24 @@ _DOMINANT_SHARE = 0.9
 _SAMPLE_ROWS = 200
 
 
-def transformers(dialect: Dialect, scale: str | None, unknown: str = "error") -> list[Any]:
+def transformers(schema: Schema, scale: str | None, unknown: str = "error") -> list[Any]:
     """The unfitted steps for a file. Scaling comes first, so that one-hot columns stay 0 or 1."""
-    text, numeric = dialect.places(text=True), dialect.places(text=False)
+    text, numeric = schema.places(text=True), schema.places(text=False)
     steps: list[Any] = []
     if numeric and scale in ("minmax", "standard"):
-        from ..models.scaling import MinMaxScaler, StandardScaler
+        from ..transforms.scaling import MinMaxScaler, StandardScaler
 
         steps.append((MinMaxScaler if scale == "minmax" else StandardScaler)(columns=numeric))
     if text:
-        from ..models.encoding import OneHotEncoder
+        from ..transforms.encoding import OneHotEncoder
 
         steps.append(OneHotEncoder(columns=text, handle_unknown=unknown))
     return steps
 
 
-def feature_names(dialect: Dialect, steps: Sequence[Any]) -> list[str]:
+def feature_names(schema: Schema, steps: Sequence[Any]) -> list[str]:
     """The features' names, or their indexes in a file with no header, after these fitted steps."""
-    names = dialect.feature_names()
+    names = schema.feature_names()
     for step in steps:
         names = step.get_feature_names_out(names)
     return names
@@ -62,9 +62,9 @@ def prepared(
     data: Dataset, table: Table, args: Namespace, metric: str
 ) -> tuple[Dataset, list[Any]]:
     """The rows ready for measuring, and the steps that made them so."""
-    dialect = table.plan.dialect
-    hint_at_scaling(data.X[:: 1 + len(data) // _SAMPLE_ROWS], dialect, args, metric)
-    steps = [step.fit(data) for step in transformers(dialect, args.scale)]
+    schema = table.plan.schema
+    suggest_scaling(data.X[:: 1 + len(data) // _SAMPLE_ROWS], schema, args, metric)
+    steps = [step.fit(data) for step in transformers(schema, args.scale)]
     return through(steps, data), steps
 
 
@@ -78,7 +78,7 @@ def classifier(kind: str | None, metric: str, args: Namespace) -> Any:
     return NearestCentroid(metric, max_distance=getattr(args, "max_distance", None))
 
 
-def refuse_idle_flags(args: Namespace) -> None:
+def refuse_unused_flags(args: Namespace) -> None:
     """Stop if a flag was given that the chosen model would ignore."""
     if args.model != "knn" and (args.k is not None or args.weights):
         raise CentroidsimError("-k and --weights are for --model knn")
@@ -92,19 +92,19 @@ def fit_file(table: Table, model: Any, args: Namespace, hint: bool = True) -> li
         data, steps = prepared(table.read(), table, args, model.metric)
         model.fit(data)
         return steps
-    steps, sample = transformers(table.plan.dialect, args.scale), list[Row]()
+    steps, sample = transformers(table.plan.schema, args.scale), list[Row]()
     chunks = _sampled(table.chunks(), sample)
     for chunk in _after_fitting(steps, chunks) if steps else chunks:
         model.partial_fit(chunk)
     if hint:
-        hint_at_scaling(sample, table.plan.dialect, args, str(model.metric))
+        suggest_scaling(sample, table.plan.schema, args, str(model.metric))
     return steps
 
 
-def hint_at_scaling(sample: Sequence[Row], dialect: Dialect, args: Namespace, metric: str) -> None:
+def suggest_scaling(sample: Sequence[Row], schema: Schema, args: Namespace, metric: str) -> None:
     """Say so if one column holds nearly all of the variance."""
-    numeric = dialect.places(text=False)
-    if args.scale or metric in ("hamming", "jaccard") or not numeric or len(dialect.features) < 2:
+    numeric = schema.places(text=False)
+    if args.scale or metric in ("hamming", "jaccard") or not numeric or len(schema.features) < 2:
         return
     rows = [[row[at] for at in numeric] for row in sample if None not in row]
     if not rows:
@@ -112,10 +112,10 @@ def hint_at_scaling(sample: Sequence[Row], dialect: Dialect, args: Namespace, me
     spreads = [euclidean(c, [m] * len(c)) for c, m in zip(zip(*rows), mean(rows))]
     # A one-hot column adds about a half to each row's squared distance from the mean.
     whole = euclidean(
-        [*spreads, (len(dialect.text) * len(rows) / 2) ** 0.5], [0.0] * (len(spreads) + 1)
+        [*spreads, (len(schema.text) * len(rows) / 2) ** 0.5], [0.0] * (len(spreads) + 1)
     )
     if whole and (share := (max(spreads) / whole) ** 2) > _DOMINANT_SHARE:
-        column = dialect.key(dialect.features[numeric[spreads.index(max(spreads))]])
+        column = schema.key(schema.features[numeric[spreads.index(max(spreads))]])
         remark(
             f"hint: column {brief(column)} all but decides the distances ({share:.1%} of the "
             "variance); --scale standard or --scale minmax gives every column a say"

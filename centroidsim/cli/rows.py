@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from ..columns import Columns, locate, pick
-from ..dataset import Dataset
+from ..data.columns import Columns, locate, pick
+from ..data.dataset import Dataset
 from ..reading.options import name_or_index
 from ..reading.table import Table
 from . import preparing
@@ -27,14 +27,14 @@ def drawable(
     data: Dataset, table: Table, args: Namespace
 ) -> tuple[Dataset, dict[str, Any], list[Any]]:
     """The rows in the file's own units, the axes to draw, and the steps that encoded any text."""
-    dialect = table.plan.dialect
-    steps = [step.fit(data) for step in preparing.transformers(dialect, None)]
+    schema = table.plan.schema
+    steps = [step.fit(data) for step in preparing.transformers(schema, None)]
     data = preparing.through(steps, data)
-    names = preparing.feature_names(dialect, steps)
-    data = data.copy_with(data.X, names if dialect.names else [f"column {name}" for name in names])
+    names = preparing.feature_names(schema, steps)
+    data = data.copy_with(data.X, names if schema.names else [f"column {name}" for name in names])
     chosen = [_feature(axis, names) for axis in (args.x, args.y)]
     # Numeric features make better axes than one-hot ones, so they are offered first.
-    numeric = set(pick(dialect.feature_names(), dialect.places(text=False)))
+    numeric = set(pick(schema.feature_names(), schema.places(text=False)))
     order = sorted(range(len(names)), key=lambda at: names[at] not in numeric)
     spare = (at for at in order if at not in chosen)
     x, y = (next(spare, None) if at is None else at for at in chosen)

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from io import TextIOWrapper
 from time import monotonic
 
-from .. import progress
 from ..errors import DataWarning
-from ..text import printable
+from ..support import progress
+from ..support.text import printable
 from .arguments import in_flags
 
 _SECONDS_BETWEEN_UPDATES = 0.25

@@ -1,1 +1,1 @@
-"""Classifiers, clusterers and the transformers that prepare their columns."""
+"""Classifiers, clusterers and pipelines."""

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ..cells import ANY, Row
-from ..columns import Columns
-from ..dataset import Dataset, admit, admit_labels, admit_query
+from ..data.cells import Row
+from ..data.checks import check_query, check_table, labels_for
+from ..data.columns import Columns
+from ..data.dataset import Dataset
+from ..data.labels import accuracy
 from ..errors import CentroidsimError, brief, listing
-from ..labels import accuracy
 from ..metrics import Distance
-from ..progress import tracked
+from ..support.progress import tracked
 
 M = TypeVar("M", bound="Model")
 
@@ -22,8 +23,8 @@ Answer = tuple[Any, float]
 class Model:
     """A constructor only stores its arguments; `fit` checks them.
 
-    Fitting replaces attributes and never changes one in place. It does so last, through `_learn`,
-    so a fit that fails changes nothing.
+    Fitting replaces attributes and never changes one in place. It does so last, through
+    `_set_fitted`, so a fit that fails changes nothing.
     """
 
     _role: str | None = None
@@ -72,7 +73,7 @@ class Model:
             name = type(self).__name__
             raise CentroidsimError(f"this {name} is not fitted yet; call fit first") from None
 
-    def _learn(self: M, columns: Columns, **state: Any) -> M:
+    def _set_fitted(self: M, columns: Columns, **state: Any) -> M:
         vars(self).pop("source_", None)
         vars(self).update(
             state,
@@ -101,14 +102,14 @@ class Predictor(Model):
 
     def predict_one(self, x: Any) -> Any:
         """The prediction for one row."""
-        return self._answer(admit_query(x, self._fitted_columns(), self._metric.cells))[0]
+        return self._answer(check_query(x, self._fitted_columns(), self._metric.cells))[0]
 
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to the centre or row that it rests on."""
         return list(map(self._answer, tracked(self._queries(X).X, "predicting")))
 
     def _queries(self, X: Any) -> Dataset:
-        return admit(X, self._fitted_columns(), self._metric.cells, borrow=True)
+        return check_table(X, self._fitted_columns(), self._metric.cells, no_copy=True)
 
     def _answer(self, row: Row) -> Answer:
         raise NotImplementedError
@@ -126,7 +127,7 @@ class Classifier(Predictor):
     def score(self, X: Any, y: Any = None) -> float:
         """The share of rows that are predicted right."""
         data = self._queries(X)
-        return accuracy(admit_labels(data, y), self.predict(data))
+        return accuracy(labels_for(data, y), self.predict(data))
 
 
 class Clusterer(Predictor):
@@ -141,61 +142,9 @@ class Clusterer(Predictor):
         return list(self.fit(X).labels_)
 
 
-class Transformer(Model):
-    """A model that rewrites rows. Given a Dataset it gives a Dataset, and otherwise lists."""
-
-    _role = "transformer"
-
-    def fit(self: M, X: Any, y: Any = None) -> M:
-        """Learn from these rows alone. `y` is ignored."""
-        fresh: Any = type(self)(**self.get_params())
-        vars(self).update(vars(fresh.partial_fit(X)))
-        return self._learn(self._columns)
-
-    def transform(self, X: Any) -> Any:
-        """The rewritten rows."""
-        data = admit(X, self._fitted_columns(), ANY, borrow=True)
-        return self._like(X, data, self._rewrite(data), self._names_out(data.feature_names))
-
-    def transform_one(self, x: Any) -> Row:
-        """One rewritten row."""
-        row = admit_query(x, self._fitted_columns(), ANY)
-        return self._rewrite(Dataset.trusted([row]))[0]
-
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
-        """Fit, then transform the same rows."""
-        data = admit(X, cells=ANY)
-        result = self.fit(data).transform(data)
-        return result if isinstance(X, Dataset) else result.X
-
-    def get_feature_names_out(self, input_features: Any = None) -> list[str]:
-        """The names of the new columns. Columns with no name are called x0, x1 and so on."""
-        columns = self._fitted_columns()
-        names = columns.names if input_features is None else list(input_features)
-        return self._names_out(names or [f"x{at}" for at in range(columns.width)]) or []
-
-    def _rewrite(self, data: Dataset) -> list[Row]:
-        raise NotImplementedError
-
-    def _width_out(self) -> int:
-        return self._columns.width
-
-    def _names_out(self, names: list[str] | None) -> list[str] | None:
-        return names and list(names)
-
-    @staticmethod
-    def _like(X: Any, data: Dataset, rows: list[Row], names: list[str] | None) -> Any:
-        return data.copy_with(rows, names) if isinstance(X, Dataset) else rows
-
-
 def clone(model: Any) -> Any:
     """An unfitted model with the same parameters."""
     params = model.get_params(deep=False)
     if "steps" in params:
         params["steps"] = [(name, clone(step)) for name, step in params["steps"]]
     return type(model)(**params)
-
-
-def holds_numbers(column: Iterable[Any]) -> bool:
-    """Whether any cell is a number. One stray word must not turn a column into text."""
-    return any(hasattr(kind, "__float__") for kind in set(map(type, column)))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..averages import Total, cells_for, center_of
-from ..cells import Row, check_rows
-from ..columns import Columns, pick
-from ..dataset import admit, admit_labels, admit_query
+from ..data.cells import Row, check_cells
+from ..data.checks import check_query, check_table, labels_for
+from ..data.columns import Columns, pick
+from ..data.labels import check_comparable, grouped, in_order
 from ..errors import CentroidsimError, brief, check_choice, check_number
-from ..labels import check_comparable, grouped, in_order
 from ..metrics import Center, Distance, Metric, resolve
 from ..search.methods import finder_for, scan_for
 from ..search.scan import Finder
@@ -19,15 +19,15 @@ from .base import Answer, Classifier
 class _Centroids:
     """Each class's centre, checked and ready to be searched."""
 
-    def __init__(self, centres: dict[Any, Row], metric: Distance, width: int) -> None:
-        self.classes = classes = in_order(centres)
+    def __init__(self, centers: dict[Any, Row], metric: Distance, width: int) -> None:
+        self.classes = classes = in_order(centers)
 
         def where(at: int) -> str:
             return f"the centroid of class {brief(classes[at])}"
 
-        if any(len(centre) != width for centre in centres.values()):
+        if any(len(centre) != width for centre in centers.values()):
             raise CentroidsimError(f"each centroid must have {width} values, as the rows do")
-        self.rows = check_rows([centres[label] for label in classes], metric.cells, where)
+        self.rows = check_cells([centers[label] for label in classes], metric.cells, where)
         self.finder: Finder = finder_for(self.rows, metric)
 
 
@@ -78,8 +78,8 @@ class NearestCentroid(Classifier):
         columns, groups = _classes(X, y, None, metric, center)
         if center == "mean":
             return self._fit_totals(columns, metric, _added({}, groups))
-        centres = {label: center_of(rows, center) for label, rows in groups.items()}
-        return self._fit_centres(columns, metric, centres)
+        centers = {label: center_of(rows, center) for label, rows in groups.items()}
+        return self._fit_centers(columns, metric, centers)
 
     def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> NearestCentroid:
         """Add rows to the means. New classes may turn up at any time, so `classes` is ignored."""
@@ -87,7 +87,9 @@ class NearestCentroid(Classifier):
         columns, groups = _classes(X, y, self._columns if totals else None, metric, "mean")
         check_comparable(totals, groups)
         # The means wait until they are used: a class that has only half arrived may average zero.
-        return self._learn(columns, _metric=metric, _totals=_added(totals, groups), _centroids=None)
+        return self._set_fitted(
+            columns, _metric=metric, _totals=_added(totals, groups), _centroids=None
+        )
 
     def merge(self, other: NearestCentroid) -> NearestCentroid:
         """A new model, as if fitted on the rows of both."""
@@ -106,13 +108,13 @@ class NearestCentroid(Classifier):
             totals[label] = totals.get(label, Total.zero(columns.width)).merge(total)
         merged = type(self)(**self.get_params())
         columns = columns if columns.names else their_columns
-        return merged._learn(columns, _metric=metric, _totals=totals, _centroids=None)
+        return merged._set_fitted(columns, _metric=metric, _totals=totals, _centroids=None)
 
     def predict(self, X: Any) -> list[Any]:
         """The label of each row's nearest centroid."""
         if self.max_distance is not None:
             return super().predict(X)
-        from ..search.batch import Batch
+        from ..search.packed.batch import Batch
 
         rows, centroids = self._queries(X).X, self._ready()
         return Batch(rows, self._metric).nearest(
@@ -121,16 +123,16 @@ class NearestCentroid(Classifier):
 
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to its nearest centroid."""
-        from ..search.batch import Batch, distances_to_own
+        from ..search.packed.batch import Batch, distances_to_own
 
         rows, centroids = self._queries(X).X, self._ready()
         places = Batch(rows, self._metric).nearest(centroids.rows, finder=centroids.finder)
         distances = distances_to_own(rows, centroids.rows, places, self._metric)
-        return list(map(self._verdict, distances, pick(centroids.classes, places)))
+        return list(map(self._within_limit, distances, pick(centroids.classes, places)))
 
     def distances(self, x: Any) -> dict[Any, float]:
         """The distance from one row to each class, nearest first."""
-        query = admit_query(x, self._fitted_columns(), self._metric.cells)
+        query = check_query(x, self._fitted_columns(), self._metric.cells)
         centroids = self._ready()
         hits = scan_for(centroids.rows, self._metric).nearest(query, len(centroids.rows))
         return {centroids.classes[at]: distance for distance, at in hits}
@@ -138,9 +140,9 @@ class NearestCentroid(Classifier):
     def _answer(self, row: Row) -> Answer:
         centroids = self._centroids or self._ready()
         distance, at = centroids.finder.nearest(row, 1)[0]
-        return self._verdict(distance, centroids.classes[at])
+        return self._within_limit(distance, centroids.classes[at])
 
-    def _verdict(self, distance: float, label: Any) -> Answer:
+    def _within_limit(self, distance: float, label: Any) -> Answer:
         limit = self.max_distance
         if limit is not None and distance > check_number("max_distance", limit):
             return None, distance
@@ -169,13 +171,13 @@ class NearestCentroid(Classifier):
         self, columns: Columns, metric: Distance, totals: dict[Any, Total]
     ) -> NearestCentroid:
         centroids = _Centroids(_means(totals), metric, columns.width)
-        return self._learn(columns, _metric=metric, _totals=totals, _centroids=centroids)
+        return self._set_fitted(columns, _metric=metric, _totals=totals, _centroids=centroids)
 
-    def _fit_centres(
-        self, columns: Columns, metric: Distance, centres: dict[Any, Row]
+    def _fit_centers(
+        self, columns: Columns, metric: Distance, centers: dict[Any, Row]
     ) -> NearestCentroid:
-        centroids = _Centroids(centres, metric, columns.width)
-        return self._learn(columns, _metric=metric, _totals=None, _centroids=centroids)
+        centroids = _Centroids(centers, metric, columns.width)
+        return self._set_fitted(columns, _metric=metric, _totals=None, _centroids=centroids)
 
     def _ready(self) -> _Centroids:
         if self._centroids is None:
@@ -187,8 +189,8 @@ class NearestCentroid(Classifier):
 def _classes(
     X: Any, y: Any, like: Columns | None, metric: Distance, center: Center
 ) -> tuple[Columns, dict[Any, list[Row]]]:
-    data = admit(X, like, cells_for(center, metric.cells), borrow=center == "mean")
-    return data.layout, grouped(data.X, admit_labels(data, y))
+    data = check_table(X, like, cells_for(center, metric.cells), no_copy=center == "mean")
+    return data.layout, grouped(data.X, labels_for(data, y))
 
 
 def _added(totals: dict[Any, Total], groups: dict[Any, list[Row]]) -> dict[Any, Total]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..cells import Row
-from ..columns import Columns, pick
-from ..dataset import admit
+from ..data.cells import Row
+from ..data.checks import check_table
+from ..data.columns import Columns, pick
 from ..errors import CentroidsimError, check_count, check_number
 from ..metrics import Distance, Metric, resolve
-from ..progress import report
 from ..search.methods import finder_for
 from ..search.scan import Finder
+from ..support.progress import report
 from .base import Answer, Clusterer
 
 NOISE = -1
@@ -43,7 +43,7 @@ class DBSCAN(Clusterer):
         """Find the clusters. `y` is ignored."""
         metric, eps = resolve(self.metric), self._radius()
         min_samples = check_count("min_samples", self.min_samples)
-        data = admit(X, cells=metric.cells)
+        data = check_table(X, cells=metric.cells)
         labels, cores = _cluster(data.X, finder_for(data.X, metric), eps, min_samples)
         return self._fit_cores(data.layout, metric, pick(data.X, cores), cores, labels)
 
@@ -71,7 +71,7 @@ class DBSCAN(Clusterer):
         cores: list[int],
         labels: list[int],
     ) -> DBSCAN:
-        return self._learn(
+        return self._set_fitted(
             columns,
             labels_=labels,
             core_sample_indices_=cores,

@@ -8,17 +8,17 @@ from random import Random
 from typing import Any
 
 from ..averages import cells_for
-from ..cells import Row
-from ..columns import Columns
-from ..dataset import admit
+from ..data.cells import Row
+from ..data.checks import check_table
+from ..data.columns import Columns
 from ..errors import CentroidsimError, check_choice, check_count, counted
 from ..formulas import unit
 from ..metrics import Distance, Metric, resolve
-from ..progress import tracked
-from ..search.batch import Batch
 from ..search.methods import finder_for, scan_for
+from ..search.packed.batch import Batch
 from ..search.scan import Finder, Scan
-from ..seeding import generator
+from ..support.progress import tracked
+from ..support.randomness import generator
 from .base import Answer, Clusterer
 from .lloyd import Lloyd
 
@@ -35,7 +35,7 @@ class KMeans(Clusterer):
     cluster_centers_: list[Row]
     inertia_: float
     n_iter_: int
-    _centres: list[Row]
+    _centers: list[Row]
     _finder: Finder
 
     def __init__(
@@ -58,7 +58,7 @@ class KMeans(Clusterer):
     def fit(self, X: Any, y: Any = None) -> KMeans:
         """Find the clusters. `y` is ignored."""
         metric = resolve(self.metric)
-        data = admit(X, cells=cells_for(metric.center, metric.cells))
+        data = check_table(X, cells=cells_for(metric.center, metric.cells))
         k = check_count("n_clusters", self.n_clusters, rows=len(data))
         n_init, max_iter = (
             check_count("n_init", self.n_init),
@@ -71,52 +71,52 @@ class KMeans(Clusterer):
             check_choice("init, unless it is a list of centres,", self.init, ["k-means++"])
             scan = scan_for(data.X, metric)
             starts = tracked(range(n_init), "k-means starts")
-            runs = (lloyd.run(_spread_out(scan, k, random), max_iter) for _ in starts)
+            runs = (lloyd.run(_kmeans_plus_plus(scan, k, random), max_iter) for _ in starts)
             best = min(runs, key=lambda run: run.size)
         else:
-            best = lloyd.run(self._given_centres(data.layout, metric, k), max_iter)
-        return self._fit_centres(
-            data.layout, metric, best.centres, best.labels, best.inertia, best.rounds
+            best = lloyd.run(self._given_centers(data.layout, metric, k), max_iter)
+        return self._fit_centers(
+            data.layout, metric, best.centers, best.labels, best.inertia, best.rounds
         )
 
     def predict(self, X: Any) -> list[int]:
         """The number of each row's nearest centre."""
-        return Batch(self._queries(X).X, self._metric).nearest(self._centres, finder=self._finder)
+        return Batch(self._queries(X).X, self._metric).nearest(self._centers, finder=self._finder)
 
     def _answer(self, row: Row) -> Answer:
         distance, cluster = self._finder.nearest(row, 1)[0]
         return cluster, distance
 
     def _reference_rows(self) -> list[Row]:
-        return self._centres
+        return self._centers
 
-    def _given_centres(self, columns: Columns, metric: Distance, k: int) -> list[Row]:
+    def _given_centers(self, columns: Columns, metric: Distance, k: int) -> list[Row]:
         try:
-            centres = admit(self.init, columns, cells_for(metric.center, metric.cells)).X
+            centers = check_table(self.init, columns, cells_for(metric.center, metric.cells)).X
         except CentroidsimError as problem:
             raise CentroidsimError(f"in init, {problem}") from None
-        if len(centres) != k:
-            raise CentroidsimError(f"init has {counted(len(centres), 'centre')}; n_clusters is {k}")
-        return centres
+        if len(centers) != k:
+            raise CentroidsimError(f"init has {counted(len(centers), 'centre')}; n_clusters is {k}")
+        return centers
 
-    def _fit_centres(
+    def _fit_centers(
         self,
         columns: Columns,
         metric: Distance,
-        centres: list[Row],
+        centers: list[Row],
         labels: list[int],
         inertia: float,
         rounds: int,
     ) -> KMeans:
-        return self._learn(
+        return self._set_fitted(
             columns,
-            cluster_centers_=list(map(list, centres)),
+            cluster_centers_=list(map(list, centers)),
             labels_=labels,
             inertia_=inertia,
             n_iter_=rounds,
             _metric=metric,
-            _centres=centres,
-            _finder=finder_for(centres, metric),
+            _centers=centers,
+            _finder=finder_for(centers, metric),
         )
 
 
@@ -132,16 +132,16 @@ def _check_distinct(rows: list[Row], metric: Distance, k: int) -> None:
     raise CentroidsimError(f"cannot make {k} clusters from {found}; ask for fewer")
 
 
-def _spread_out(scan: Scan, k: int, random: Random) -> list[Row]:
+def _kmeans_plus_plus(scan: Scan, k: int, random: Random) -> list[Row]:
     """Greedy k-means++: draw a few rows, far ones more likely, and keep the one that helps most."""
-    centres = [random.choice(scan.rows)]
-    nearest = scan.distances(centres[0])
-    while len(centres) < k:
+    centers = [random.choice(scan.rows)]
+    nearest = scan.distances(centers[0])
+    while len(centers) < k:
         # Costs are relative to the largest, so that squaring them cannot overflow or vanish.
         largest = max(nearest)
         if not 0 < largest < inf or min(nearest) < 0:
-            centres.append(scan.rows[nearest.index(largest)])
-            nearest = list(map(min, nearest, scan.distances(centres[-1])))
+            centers.append(scan.rows[nearest.index(largest)])
+            nearest = list(map(min, nearest, scan.distances(centers[-1])))
             continue
         odds = list(accumulate(scan.metric.costs(nearest, largest)))
         trials = []
@@ -149,5 +149,5 @@ def _spread_out(scan: Scan, k: int, random: Random) -> list[Row]:
             after = [a if a < b else b for a, b in zip(nearest, scan.distances(row))]
             trials.append((fsum(scan.metric.costs(after, largest)), row, after))
         _, row, nearest = min(trials, key=lambda trial: trial[0])
-        centres.append(row)
-    return centres
+        centers.append(row)
+    return centers

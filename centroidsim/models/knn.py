@@ -5,10 +5,10 @@ from __future__ import annotations
 from math import fsum
 from typing import Any
 
-from ..cells import Row
-from ..dataset import admit, admit_labels
+from ..data.cells import Row
+from ..data.checks import check_table, labels_for
+from ..data.labels import in_order
 from ..errors import CentroidsimError, check_choice, check_count
-from ..labels import in_order
 from ..metrics import Metric, resolve
 from ..search.methods import finder_for
 from ..search.scan import Finder, Hit
@@ -40,10 +40,10 @@ class KNeighborsClassifier(Classifier):
     def fit(self, X: Any, y: Any = None) -> KNeighborsClassifier:
         """Keep and index the rows."""
         metric = resolve(self.metric)
-        data = admit(X, cells=metric.cells)
-        labels = admit_labels(data, y)
+        data = check_table(X, cells=metric.cells)
+        labels = labels_for(data, y)
         self._settings(len(data))
-        return self._learn(
+        return self._set_fitted(
             data.layout,
             classes_=in_order(labels),
             _metric=metric,
@@ -56,18 +56,18 @@ class KNeighborsClassifier(Classifier):
         """For each row, each class's share of the vote, in the order of `classes_`."""
         shares = []
         for row in self._queries(X):
-            votes = tally(*self._ballot(row))
+            votes = tally(*self._voters(row))
             total = fsum(votes.values())
             shares.append([votes.get(label, 0.0) / total for label in self.classes_])
         return shares
 
     def _answer(self, row: Row) -> Answer:
-        return winner(*self._ballot(row))
+        return winner(*self._voters(row))
 
     def _reference_rows(self) -> list[Row]:
         return self._rows
 
-    def _ballot(self, row: Row) -> tuple[list[Hit], list[Any], bool]:
+    def _voters(self, row: Row) -> tuple[list[Hit], list[Any], bool]:
         k, weighted = self._settings(len(self._rows))
         hits = self._finder.nearest(row, k)
         if weighted and hits[0][0] < 0:

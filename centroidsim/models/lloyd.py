@@ -9,19 +9,19 @@ from operator import ne
 from typing import NamedTuple
 
 from ..averages import Total, center_of
-from ..cells import Row
-from ..columns import pick
+from ..data.cells import Row
+from ..data.columns import pick
+from ..data.labels import grouped
 from ..errors import CentroidsimError
 from ..formulas import has_direction, unit
-from ..labels import grouped
 from ..metrics import Distance
-from ..search.batch import Batch, distances_to_own
+from ..search.packed.batch import Batch, distances_to_own
 
 
 class Run(NamedTuple):
     """The outcome. `size` ranks runs as `inertia` does, but cannot overflow or vanish."""
 
-    centres: list[Row]
+    centers: list[Row]
     labels: list[int]
     inertia: float
     size: float
@@ -36,16 +36,16 @@ class Lloyd:
         self._batch = Batch(rows, metric)
         self._terms: list[Row] = list(map(unit, rows)) if metric.center == "direction" else rows
 
-    def run(self, centres: list[Row], max_rounds: int) -> Run:
+    def run(self, centers: list[Row], max_rounds: int) -> Run:
         """Refine these centres until no row moves."""
-        centres, numbers = list(centres), range(len(self._rows))
-        totals = [Total.zero(len(self._rows[0]))] * len(centres)
+        centers, numbers = list(centers), range(len(self._rows))
+        totals = [Total.zero(len(self._rows[0]))] * len(centers)
         labels, rounds = [-1] * len(self._rows), 0
         while True:
-            before, labels = labels, self._assign(centres)
+            before, labels = labels, self._assign(centers)
             moved = list(compress(numbers, map(ne, before, labels)))
             if not moved or rounds == max_rounds:
-                return self._result(centres, labels, min(rounds + 1, max_rounds))
+                return self._result(centers, labels, min(rounds + 1, max_rounds))
             rounds += 1
             joined, left = grouped(moved, pick(labels, moved)), grouped(moved, pick(before, moved))
             changed = (joined.keys() | left.keys()) - {-1}
@@ -53,24 +53,24 @@ class Lloyd:
                 for at in changed:
                     new, gone = (pick(self._terms, rows.get(at, ())) for rows in (joined, left))
                     totals[at] = totals[at].add(new, without=gone)
-                    centres[at] = self._from_mean(totals[at].mean(), centres[at])
+                    centers[at] = self._from_mean(totals[at].mean(), centers[at])
             else:
                 members = grouped(self._rows, labels)
                 for at in changed:
-                    centres[at] = center_of(members[at], self._metric.center)
+                    centers[at] = center_of(members[at], self._metric.center)
 
-    def _assign(self, centres: list[Row]) -> list[int]:
+    def _assign(self, centers: list[Row]) -> list[int]:
         """Each row's cluster. A centre that gets no row is moved onto the worst-placed row."""
-        for _ in range(2 * len(centres)):
-            labels: list[int] = self._batch.nearest(centres)
+        for _ in range(2 * len(centers)):
+            labels: list[int] = self._batch.nearest(centers)
             used = set(labels)
-            if len(used) == len(centres):
+            if len(used) == len(centers):
                 return labels
-            distances = distances_to_own(self._rows, centres, labels, self._metric)
-            empty = min(set(range(len(centres))) - used)
-            centres[empty] = self._rows[distances.index(max(distances))]
+            distances = distances_to_own(self._rows, centers, labels, self._metric)
+            empty = min(set(range(len(centers))) - used)
+            centers[empty] = self._rows[distances.index(max(distances))]
         raise CentroidsimError(
-            f"the metric cannot tell {len(centres)} distinct rows apart; ask for fewer clusters"
+            f"the metric cannot tell {len(centers)} distinct rows apart; ask for fewer clusters"
         )
 
     def _from_mean(self, mean: Row, old: Row) -> Row:
@@ -79,9 +79,9 @@ class Lloyd:
         # Directions that cancel out are equally far from every centre, so the old one will do.
         return unit(mean if has_direction(mean) else old)
 
-    def _result(self, centres: list[Row], labels: list[int], rounds: int) -> Run:
-        distances = distances_to_own(self._rows, centres, labels, self._metric)
-        return Run(centres, labels, *_inertia(distances, self._metric), rounds)
+    def _result(self, centers: list[Row], labels: list[int], rounds: int) -> Run:
+        distances = distances_to_own(self._rows, centers, labels, self._metric)
+        return Run(centers, labels, *_inertia(distances, self._metric), rounds)
 
 
 def _inertia(distances: Sequence[float], metric: Distance) -> tuple[float, float]:

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from ..cells import ANY
-from ..dataset import Dataset, admit
+from ..data.cells import ANY
+from ..data.checks import check_table
+from ..data.dataset import Dataset
 from ..errors import CentroidsimError, brief
-from .base import Model, Transformer
+from .base import Model
 
 _FOR_ROWS = ("predict", "predict_proba", "predict_with_distance", "score", "transform")
 _FOR_ONE_ROW = ("predict_one", "distances", "transform_one")
@@ -86,11 +87,11 @@ class Pipeline(Model):
         _check_steps([step for _, step in self.steps])
         before = [dict(vars(step)) for _, step in self.steps]
         try:
-            data = admit(X, cells=ANY) if isinstance(self[0], Model) else X
+            data = check_table(X, cells=ANY) if isinstance(self[0], Model) else X
             y = y if y is None or hasattr(y, "__len__") else list(y)
             for _, step in self.steps[:-1]:
-                data = step.fit_transform(_suited(step, data), y)
-            result = finish(_suited(self[-1], data), y)
+                data = step.fit_transform(_input_for(step, data), y)
+            result = finish(_input_for(self[-1], data), y)
         except BaseException:
             for (_, step), state in zip(self.steps, before):
                 step.__dict__ = state
@@ -102,12 +103,12 @@ class Pipeline(Model):
         if finish.__name__ == "score" and not args and isinstance(X, Dataset):
             kwargs.setdefault("y", X.y)
         for _, step in self.steps[:-1]:
-            X = step.transform(_suited(step, X))
-        return finish(_suited(self[-1], X), *args, **kwargs)
+            X = step.transform(_input_for(step, X))
+        return finish(_input_for(self[-1], X), *args, **kwargs)
 
     def _on_one_row(self, finish: Any, x: Any) -> Any:
         for _, step in self.steps[:-1]:
-            x = step.transform_one(x) if isinstance(step, Transformer) else step.transform([x])[0]
+            x = step.transform_one(x) if hasattr(step, "transform_one") else step.transform([x])[0]
         return finish(x)
 
 
@@ -159,6 +160,6 @@ def _check_steps(steps: list[Any]) -> None:
         raise CentroidsimError("a step cannot stand twice in a pipeline; make a second one")
 
 
-def _suited(step: Any, data: Any) -> Any:
+def _input_for(step: Any, data: Any) -> Any:
     """Plain rows for another library's step, which does not know a Dataset."""
     return data.X if isinstance(data, Dataset) and not isinstance(step, Model) else data

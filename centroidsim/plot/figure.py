@@ -6,8 +6,8 @@ import os
 from collections.abc import Sequence
 from html import escape
 
-from ..text import columns_taken, printable
-from ..writing import write_text
+from ..support.files import write_text
+from ..support.text import columns_taken, printable
 
 FONT = 12
 LINE = 16

@@ -8,9 +8,9 @@ from itertools import groupby
 from math import fsum
 from typing import Any
 
-from ..cells import Row
-from ..dataset import admit
-from ..labels import check_labels
+from ..data.cells import Row
+from ..data.checks import check_table
+from ..data.labels import check_labels
 from .figure import FONT, INK, LINE, Figure, framed, line, text, text_width
 from .scales import Scale, ramp
 
@@ -35,7 +35,7 @@ def heatmap(
     `labels` names the rows, and the columns too if the matrix is square. A run of equal labels is
     named once. A matrix more than 340 cells across is drawn as the means of blocks.
     """
-    data = admit(matrix, borrow=True)
+    data = check_table(matrix, no_copy=True)
     height, width = len(data), len(data.X[0])
     names = None if labels is None else check_labels(labels, height)
     cells, notes = _binned(data.X)

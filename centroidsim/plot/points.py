@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..averages import mean
-from ..cells import ANY, as_list
-from ..columns import locate
-from ..dataset import Dataset, admit, admit_labels
+from ..data.cells import ANY, as_list
+from ..data.checks import check_table, labels_for
+from ..data.columns import locate
+from ..data.dataset import Dataset
+from ..data.labels import grouped, in_order
 from ..errors import CentroidsimError, brief
-from ..labels import grouped, in_order
 from .chart import CENTROID, NEIGHBOR, NOISE, QUERY, Chart, Point, style_for
 from .figure import Figure
 
@@ -79,7 +80,7 @@ class _View:
     """Two columns of the data, grouped by label. A lone column is drawn against the row number."""
 
     def __init__(self, X: Any, labels: Any, x: str | int, y: str | int | None) -> None:
-        data = admit(X, cells=ANY, borrow=True)
+        data = check_table(X, cells=ANY, no_copy=True)
         self._columns = data.layout
         self.width = self._columns.width
         self._axes = locate([x], self._columns)
@@ -89,14 +90,14 @@ class _View:
             )
         self.points = self._points(data)
         self._labelled = labels is not None or data.y is not None
-        self._labels = admit_labels(data, labels) if self._labelled else [""] * len(data)
+        self._labels = labels_for(data, labels) if self._labelled else [""] * len(data)
         self.groups = grouped(self.points, self._labels)
         self._numbered = set(self.groups) == set(range(-1, len(self.groups) - 1))
         self.notes: list[str] = []
 
     def project(self, rows: Any) -> list[Point]:
         """Other rows, on the same axes."""
-        return self._points(admit(rows, self._columns, ANY))
+        return self._points(check_table(rows, self._columns, ANY))
 
     def is_noise(self, label: Any) -> bool:
         """Whether a label is DBSCAN's -1, among clusters numbered from 0."""

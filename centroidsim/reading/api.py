@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
 from ..errors import CentroidsimError, check_count, listing
 from .options import Options
 from .records import Source

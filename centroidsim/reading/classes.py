@@ -41,12 +41,10 @@ class Classes:
         if not all(labels):
             for row, cell in enumerate(cells):
                 if labels[row] is None and (row not in faults or faults[row].kind != BAD):
-                    labels[row] = self._labels.get(cell) or self._meet(
-                        cell, lines[row], row, faults
-                    )
+                    labels[row] = self._labels.get(cell) or self._add(cell, lines[row], row, faults)
         return labels
 
-    def _meet(self, cell: str, line: int, row: int, faults: dict[int, Fault]) -> str | None:
+    def _add(self, cell: str, line: int, row: int, faults: dict[int, Fault]) -> str | None:
         label = clean_text(cell, self._options.na_values)
         if label is None:
             faults.setdefault(row, gap_fault(cell, self._column))

@@ -7,16 +7,16 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from ..cells import all_finite
+from ..data.cells import all_finite
 from ..errors import brief, counted
 from .notation import is_gap_marker, is_number, settle_decimal, to_number, unit_of
-from .records import Broken, PlainRows, extent
+from .records import Broken, PlainRows, filled_width
 
 GAP, BAD, AMBIGUOUS = "gap", "bad", "ambiguous"
 _REPEATED_HEADER = "the header is repeated here"
 
 
-class Dialect(NamedTuple):
+class Schema(NamedTuple):
     """How a file is written and where its features are. A saved model carries one."""
 
     delimiter: str
@@ -60,57 +60,57 @@ class Converted(NamedTuple):
 class Converter:
     """Reads the features out of rows of text."""
 
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self._text = set(dialect.text)
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self._text = set(schema.text)
 
     def convert(self, rows: Sequence[list[str]]) -> Converted:
         """One value for each row in each feature column."""
         faults: dict[int, Fault] = {}
         raw = self._columns(rows, faults)
-        dialect = self.dialect
-        if dialect.decimal is None:
-            numeric = (raw[at] for at in dialect.features if at not in self._text)
+        schema = self.schema
+        if schema.decimal is None:
+            numeric = (raw[at] for at in schema.features if at not in self._text)
             marked = [cells for cells in numeric if not _plain_digits(cells)]
-            decimal = settle_decimal(chain.from_iterable(marked), dialect.delimiter)
-            self.dialect = dialect._replace(decimal=decimal)
+            decimal = settle_decimal(chain.from_iterable(marked), schema.delimiter)
+            self.schema = schema._replace(decimal=decimal)
         features: list[list[Any]] = [
             self._texts(raw[at], at, faults)
             if at in self._text
             else self._numbers(raw[at], at, faults)
-            for at in dialect.features
+            for at in schema.features
         ]
-        if dialect.names and (faults or len(self._text) == len(features)):
-            at = dialect.features[0]
+        if schema.names and (faults or len(self._text) == len(features)):
+            at = schema.features[0]
             for row, cell in enumerate(raw[at]):
-                if cell.strip() == dialect.names[at] and _same(rows[row], dialect.names):
-                    faults[row] = Fault(BAD, _REPEATED_HEADER, dialect.key(at))
+                if cell.strip() == schema.names[at] and _same(rows[row], schema.names):
+                    faults[row] = Fault(BAD, _REPEATED_HEADER, schema.key(at))
         return Converted(raw, features, faults)
 
     def _columns(self, rows: Sequence[list[str]], faults: dict[int, Fault]) -> list[Sequence[str]]:
-        width = self.dialect.width
+        width = self.schema.width
         if isinstance(rows, PlainRows) and rows.width == width:
             return list(map(rows.column, range(width)))
         if set(map(len, rows)) != {width}:
             rows = list(rows)
             for at, row in enumerate(rows):
-                if len(row) < width or extent(row) > width:
+                if len(row) < width or filled_width(row) > width:
                     problem = f"the row has {counted(len(row), 'cell')}, but the table has {width}"
                     faults[at] = Fault(BAD, row.problem if isinstance(row, Broken) else problem)
                     rows[at] = [""] * width
         return list(islice(zip(*rows), width))
 
     def _texts(self, cells: Sequence[str], at: int, faults: dict[int, Fault]) -> list[str | None]:
-        known = {cell: clean_text(cell, self.dialect.na_values) for cell in set(cells)}
+        known = {cell: clean_text(cell, self.schema.na_values) for cell in set(cells)}
         values = list(map(known.__getitem__, cells))
         if None in known.values():
             for row, value in enumerate(values):
                 if value is None:
-                    faults.setdefault(row, gap_fault(cells[row], self.dialect.key(at)))
+                    faults.setdefault(row, gap_fault(cells[row], self.schema.key(at)))
         return values
 
     def _numbers(self, cells: Sequence[str], at: int, faults: dict[int, Fault]) -> list[Any]:
-        decimal, markers = self.dialect.decimal, self.dialect.na_values
+        decimal, markers = self.schema.decimal, self.schema.na_values
         missing = {to_number(m, decimal) or to_number(m, ".") for m in markers}
         values: list[Any] | None = _all_at_once(cells, decimal)
         if values is not None and (not markers or missing.isdisjoint(values)):
@@ -120,13 +120,13 @@ class Converter:
             if value is None or value in missing:
                 values[row], cell = None, cells[row].strip()
                 if value is not None or is_gap_marker(cell) or cell in markers:
-                    faults.setdefault(row, gap_fault(cell, self.dialect.key(at)))
+                    faults.setdefault(row, gap_fault(cell, self.schema.key(at)))
                 elif row not in faults or faults[row].kind == GAP:
-                    faults[row] = self._not_a_number(cell, self.dialect.key(at))
+                    faults[row] = self._not_a_number(cell, self.schema.key(at))
         return values
 
     def _not_a_number(self, cell: str, column: str | int) -> Fault:
-        decimal = self.dialect.decimal
+        decimal = self.schema.decimal
         if is_number(cell) and decimal is None:
             problem = (
                 f"the mark in {brief(cell)} could be decimal or thousands; "

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple, TextIO
 
-from ..cells import Row
-from ..columns import folded, pick
-from .convert import BAD, Converter, Dialect, Fault
+from ..data.cells import Row
+from ..data.columns import loose_name, pick
+from .convert import BAD, Converter, Fault, Schema
 from .matching import Match, Matcher
 from .notation import settle_decimal
 from .options import Options
-from .records import BLOCK, Broken, blocks, extent, is_blank, records
+from .records import BLOCK, Broken, blocks, filled_width, is_blank, records
 
 _NEW_HEADER = Fault(BAD, "this is a new header, which the rows below it follow")
 _LOST = Fault(BAD, "a header moved the columns, and lacks one that the model needs")
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 class Feed:
     """`trained` describes the training file. If `live`, each line is handed on as it arrives."""
 
-    def __init__(self, file: TextIO, trained: Dialect, options: Options, live: bool) -> None:
+    def __init__(self, file: TextIO, trained: Schema, options: Options, live: bool) -> None:
         self._trained, self._options, self._live = trained, options.checked(), live
         self._blocks = blocks(file, 0 if live else BLOCK)
         self._matcher = Matcher(trained, self._options)
@@ -85,7 +85,12 @@ class Feed:
     def _with_row_names(self, match: Match, first_row: list[str]) -> Match:
         """Allow for R's header, which is one name short, if the training file had such a column."""
         trained = self._trained.names
-        if match.names and trained and not trained[0] and extent(first_row) == match.width + 1:
+        if (
+            match.names
+            and trained
+            and not trained[0]
+            and filled_width(first_row) == match.width + 1
+        ):
             features = tuple(at + 1 for at in match.features)
             return Match(match.delimiter, match.width + 1, features, ("", *match.names))
         return match
@@ -99,7 +104,7 @@ class Feed:
         numeric = pick(features, self._matcher.numeric)
         cells = (cell for row in rows if len(row) >= width for cell in pick(row, numeric))
         decimal = options.decimal or settle_decimal(cells, delimiter)
-        dialect = Dialect(
+        schema = Schema(
             delimiter,
             decimal or (trained.decimal if delimiter == trained.delimiter else None),
             [*trained.na_values, *options.na_values],
@@ -108,19 +113,19 @@ class Feed:
             list(features),
             sorted(set(features).difference(numeric)),
         )
-        return Converter(dialect)
+        return Converter(schema)
 
     def _entries(self, converter: Converter, rows: list[list[str]], lost: bool) -> list[Entry]:
         _, features, faults = converter.convert(rows)
-        order = self._first_order(converter.dialect.names or [])
-        delimiter, width = converter.dialect.delimiter, len(self.names)
+        order = self._first_order(converter.schema.names or [])
+        delimiter, width = converter.schema.delimiter, len(self.names)
         entries = []
         for at, (row, values) in enumerate(zip(rows, zip(*features))):
             if isinstance(row, Broken):
                 row = [row.text]
             if len(row) != width:
                 # No text is lost: cells beyond the width stay in the last one.
-                rest = delimiter.join(row[width - 1 : max(width, extent(row))])
+                rest = delimiter.join(row[width - 1 : max(width, filled_width(row))])
                 row = [*(row + [""] * width)[: width - 1], rest]
             row = pick(row, order) if order else row
             if self._live and "\ufffd" in "".join(row):
@@ -130,7 +135,7 @@ class Feed:
 
     def _first_order(self, names: list[str]) -> list[int] | None:
         """Where each of the first header's columns stands under a later one with the same names."""
-        now, first = list(map(folded, names)), list(map(folded, self.names))
+        now, first = list(map(loose_name, names)), list(map(loose_name, self.names))
         if now == first or sorted(now) != sorted(set(first)):
             return None
         places = {name: at for at, name in enumerate(now)}

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..columns import Columns, folded, pick
+from ..data.columns import Columns, loose_name, pick
 from ..errors import CentroidsimError, CsvError
-from .convert import Dialect
-from .delimiters import DELIMITERS
+from .convert import Schema
+from .infer.delimiters import DELIMITERS
 from .notation import is_gap_marker, is_number
 from .options import Options
-from .records import extent, records, refuse_too_wide
+from .records import filled_width, records, refuse_too_wide
 
 _MOST_LINES_TO_LOOK_AT = 100
 _NOT_ROWS = ("sep=", "# ", "```")
@@ -31,7 +31,7 @@ class Match(NamedTuple):
 class Matcher:
     """`trained` describes the training file."""
 
-    def __init__(self, trained: Dialect, options: Options) -> None:
+    def __init__(self, trained: Schema, options: Options) -> None:
         self._trained, self._header = trained, options.header
         chosen = [options.delimiter] if options.delimiter else [trained.delimiter, *DELIMITERS]
         self._delimiters = list(dict.fromkeys(chosen))
@@ -71,8 +71,8 @@ class Matcher:
         """The match, if this row is a header. With `insist`, a missing column is an error."""
         if not row or not self.wanted or self._header is False:
             return None
-        names = [cell.strip() for cell in [row[0].removeprefix("# "), *row[1 : extent(row)]]]
-        if set(map(folded, self.wanted)).isdisjoint(map(folded, names)):
+        names = [cell.strip() for cell in [row[0].removeprefix("# "), *row[1 : filled_width(row)]]]
+        if set(map(loose_name, self.wanted)).isdisjoint(map(loose_name, names)):
             return None
         try:
             return Match(delimiter, len(names), self._locate(names), tuple(names))
@@ -83,8 +83,8 @@ class Matcher:
 
     def moves_a_column(self, row: list[str], match: Match) -> bool:
         """Whether a row is a header that names a feature where `match` does not have it."""
-        places = dict(zip(map(folded, self.wanted or ()), match.features))
-        moved = any(places.get(folded(cell), at) != at for at, cell in enumerate(row))
+        places = dict(zip(map(loose_name, self.wanted or ()), match.features))
+        moved = any(places.get(loose_name(cell), at) != at for at, cell in enumerate(row))
         return moved and len(row) >= match.width and not any(map(is_number, row))
 
     def _recognise(self, line: str, number: int, is_first: bool) -> Match | None:
@@ -116,7 +116,7 @@ class Matcher:
         """The ways in which a row has a width that the model knows."""
         as_trained = Match(delimiter, self._trained.width, tuple(self._trained.features))
         features_alone = Match(delimiter, self._count, tuple(range(self._count)))
-        return [m for m in (as_trained, features_alone) if extent(row) <= m.width <= len(row)]
+        return [m for m in (as_trained, features_alone) if filled_width(row) <= m.width <= len(row)]
 
     def _numeric_cells(self, row: list[str], match: Match) -> list[str]:
         return pick(row, pick(match.features, self.numeric))

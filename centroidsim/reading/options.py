@@ -6,7 +6,7 @@ from codecs import lookup
 from collections.abc import Container
 from typing import Any, NamedTuple
 
-from ..cells import as_list
+from ..data.cells import as_list
 from ..errors import CentroidsimError, brief, check_choice
 
 HEAD_ROWS = 1000

@@ -8,15 +8,15 @@ from typing import NamedTuple, TextIO
 
 from ..errors import CsvError
 from .classes import says_totals
-from .convert import Dialect
-from .delimiters import DELIMITERS, SAMPLE_LINES, find_delimiter
-from .label_choice import LabelChoice
-from .layout import Layout, common_width, find_layout
+from .convert import Schema
+from .infer.delimiters import DELIMITERS, SAMPLE_LINES, find_delimiter
+from .infer.label_choice import LabelChoice
+from .infer.layout import Layout, common_width, find_layout
+from .infer.profiles import NUMERIC, Profile
+from .infer.roles import Roles, assign_roles
 from .notation import settle_decimal
 from .options import HEAD_ROWS, Options
-from .profiles import NUMERIC, Profile
-from .records import Records, blocks, extent, is_blank, records, refuse_too_wide
-from .roles import Roles, assign_roles
+from .records import Records, blocks, filled_width, is_blank, records, refuse_too_wide
 
 _MOST_ROWS_ABOVE_DATA = 100
 
@@ -24,7 +24,7 @@ _MOST_ROWS_ABOVE_DATA = 100
 class Plan(NamedTuple):
     """`inferred` is False when the roles were fixed in advance."""
 
-    dialect: Dialect
+    schema: Schema
     roles: Roles
     columns: list[Profile]
     notes: list[str]
@@ -64,7 +64,7 @@ def infer_plan(
     text = set(roles.text)
     numeric = [cells[at] for at in roles.features if at not in text and columns[at].kind == NUMERIC]
     decimal = options.decimal or settle_decimal(chain.from_iterable(zip(*numeric)), delimiter)
-    dialect = Dialect(
+    schema = Schema(
         delimiter,
         decimal,
         options.na_values,
@@ -77,24 +77,24 @@ def infer_plan(
     notation += ", with decimal commas" if decimal == "," else ""
     notes = [notation, *layout.notes, *roles.notes]
     may_have_header = layout.names is None and options.header == "auto"
-    return Plan(dialect, roles, columns, notes, data.lines[0], may_have_header), chain([data], rest)
+    return Plan(schema, roles, columns, notes, data.lines[0], may_have_header), chain([data], rest)
 
 
 def fixed_plan(file: TextIO, options: Options) -> tuple[Plan, Iterator[Records]]:
     """No header, the label last, and every other column a number."""
     delimiter, head, rest = _open_head(file, options)
     width = common_width(head)
-    width = max(extent(row) for row in head.rows if len(row) == width)
+    width = max(filled_width(row) for row in head.rows if len(row) == width)
     if width < 2:
         raise CsvError("each row needs some numbers and then a label", line=head.lines[0])
     features = list(range(width - 1))
     cells = (cell for row in head.rows for cell in row[: width - 1])
-    dialect = Dialect(delimiter, settle_decimal(cells, delimiter), [], width, None, features, [])
+    schema = Schema(delimiter, settle_decimal(cells, delimiter), [], width, None, features, [])
     roles = Roles(features, [], LabelChoice(Profile(width - 1, None, (), ".", [])))
-    return Plan(dialect, roles, [], [], head.lines[0], inferred=False), chain([head], rest)
+    return Plan(schema, roles, [], [], head.lines[0], inferred=False), chain([head], rest)
 
 
-def _peek_delimiter(file: TextIO, options: Options) -> tuple[str, Iterator[list[str]]]:
+def _read_delimiter(file: TextIO, options: Options) -> tuple[str, Iterator[list[str]]]:
     """The delimiter, and all of the file's blocks of lines."""
     rest, peeked, filled = blocks(file), [], 0
     for block in rest:
@@ -108,7 +108,7 @@ def _peek_delimiter(file: TextIO, options: Options) -> tuple[str, Iterator[list[
 
 def _open_head(file: TextIO, options: Options) -> tuple[str, Records, Iterator[Records]]:
     """The delimiter, the first rows that are not blank, and the rest."""
-    delimiter, lines = _peek_delimiter(file, options)
+    delimiter, lines = _read_delimiter(file, options)
     rest = records(lines, delimiter)
     rows: list[list[str]] = []
     starts: list[int] = []
@@ -127,17 +127,17 @@ def _open_head(file: TextIO, options: Options) -> tuple[str, Records, Iterator[R
 
 def _with_roles_of(other: Plan, layout: Layout, options: Options) -> Options:
     """Options that pick another file's columns: by name if both have names, else by position."""
-    dialect, label = other.dialect, other.roles.label.column
-    by_name = layout.names and dialect.names
-    if not by_name and layout.width != dialect.width:
+    schema, label = other.schema, other.roles.label.column
+    by_name = layout.names and schema.names
+    if not by_name and layout.width != schema.width:
         raise CsvError(
-            f"there are {layout.width} columns, but the training file has {dialect.width}"
+            f"there are {layout.width} columns, but the training file has {schema.width}"
         )
-    key = dialect.key if by_name else int
+    key = schema.key if by_name else int
     return options._replace(
         label=label and key(label.at),
-        features=list(map(key, dialect.features)),
-        categorical=list(map(key, dialect.text)),
+        features=list(map(key, schema.features)),
+        categorical=list(map(key, schema.text)),
         ignore=[],
     )
 
@@ -148,7 +148,7 @@ def _sample(data: Records, layout: Layout, whole_file: bool) -> Records:
     pairs = [
         (row, line)
         for row, line in zip(*data)
-        if extent(row) <= width <= len(row)
+        if filled_width(row) <= width <= len(row)
         and [cell.strip() for cell in row[:2]] != (names or [])[:2]
     ]
     if whole_file and len(pairs) > 1 and any(map(says_totals, pairs[-1][0])):

@@ -128,7 +128,7 @@ def refuse_too_wide(row: list[str], line: int) -> None:
         raise CsvError(f"{len(row):,} columns is past the limit of {MAX_COLUMNS:,}", line=line)
 
 
-def extent(row: list[str]) -> int:
+def filled_width(row: list[str]) -> int:
     """The width of a row without its empty trailing cells."""
     width = len(row)
     while width and not row[width - 1].strip():

@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from itertools import chain, compress
 from typing import Any, TextIO
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
 from ..errors import CsvError, DataWarning, brief, counted
-from ..progress import report
+from ..support.progress import report
 from .classes import Classes, says_totals
 from .convert import AMBIGUOUS, BAD, GAP, Converter, Fault
+from .infer.profiles import EMPTY
 from .notation import is_number
 from .options import Options
 from .plan import Plan, Planner, infer_plan
-from .profiles import EMPTY
 from .records import Records, Source, is_blank, name_of, opened
 
 _CELLS_IN_CHUNK = 16_000
@@ -41,7 +41,7 @@ class Table:
         self._options = options
         self.plan: Plan
         self.plan, self._records = planner(file, options)
-        self.converter = Converter(self.plan.dialect)
+        self.converter = Converter(self.plan.schema)
         self.notes = list(self.plan.notes)
         self.rows_read = 0
         label = self.plan.roles.label
@@ -61,7 +61,7 @@ class Table:
 
     def chunks(self, size: int | None = None) -> Iterator[Dataset]:
         """Datasets of `size` rows, the last perhaps shorter. Their rows are tuples."""
-        size = size or max(256, _CELLS_IN_CHUNK // len(self.plan.dialect.features))
+        size = size or max(256, _CELLS_IN_CHUNK // len(self.plan.schema.features))
         waiting = self._empty()
         for records, is_last in _with_last(self._records):
             _extend(waiting, *self._convert(records, is_last))
@@ -85,13 +85,13 @@ class Table:
         if faults:
             keep = [True] * len(rows)
             for row, fault in sorted(faults.items()):
-                keep[row] = not is_blank(rows[row]) and self._tolerate(fault, lines[row])
+                keep[row] = not is_blank(rows[row]) and self._keeps(fault, lines[row])
             values, lines = list(compress(values, keep)), list(compress(lines, keep))
             labels = labels and list(compress(labels, keep))
         self.rows_read += len(values)
         return values, labels, lines
 
-    def _tolerate(self, fault: Fault, line: int) -> bool:
+    def _keeps(self, fault: Fault, line: int) -> bool:
         """Whether to keep a row with a fault. Raises the fault unless the options allow for it."""
         kind, problem, column = fault
         policy = self._options.missing if kind == GAP else self._options.bad_rows
@@ -112,13 +112,13 @@ class Table:
         last = rows[-1]
         heading = next((at for at, cell in enumerate(last) if cell.strip()), 0)
         for at in {heading, self._label.at if self._label else heading}:
-            if at >= min(len(last), self.plan.dialect.width) or not says_totals(last[at]):
+            if at >= min(len(last), self.plan.schema.width) or not says_totals(last[at]):
                 continue
             earlier = chain(self.plan.columns[at].cells, (row[at] for row in rows[:-1] if row[at:]))
             seen = last[at] in self._classes or last[at].strip() in map(str.strip, earlier)
             if not seen and self.rows_read + len(rows) > 1:
                 problem = f"the last row, {brief(last[at].strip())}, is a totals row and not data"
-                faults[len(rows) - 1] = Fault(BAD, problem, self.plan.dialect.key(at))
+                faults[len(rows) - 1] = Fault(BAD, problem, self.plan.schema.key(at))
 
     def _check_decisions(
         self, raw: list[Sequence[str]], lines: Sequence[int], faults: dict[int, Fault]
@@ -158,12 +158,12 @@ class Table:
             warnings.warn(remark, DataWarning, stacklevel=5)
 
     def _empty(self) -> Dataset:
-        dialect, label = self.plan.dialect, self._label
+        schema, label = self.plan.schema, self._label
         return Dataset.trusted(
             [],
             y=[] if label else None,
             lines=[],
-            feature_names=dialect.names and dialect.feature_names(),
+            feature_names=schema.names and schema.feature_names(),
             label_name=(label and label.name) or None,
             notes=list(self.notes),
         )

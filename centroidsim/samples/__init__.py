@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from io import StringIO
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
 from ..errors import check_choice
 from ..reading.api import read_csv
 

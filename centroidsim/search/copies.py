@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..cells import Row
+from ..data.cells import Row
 from .scan import Finder, Hit
 
 

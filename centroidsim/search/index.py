@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ..dataset import admit, admit_query
+from ..data.checks import check_query, check_table
 from ..errors import CentroidsimError, check_count, check_number, counted
 from ..metrics import Metric, resolve
 from .methods import finder_for
@@ -29,7 +29,7 @@ class NeighborIndex:
 
     def __init__(self, X: Any, metric: str | Metric = "euclidean", *, method: str = "auto") -> None:
         self._metric = resolve(metric)
-        data = admit(X, cells=self._metric.cells)
+        data = check_table(X, cells=self._metric.cells)
         self._rows = data.X
         self._columns = data.layout
         self._finder = finder_for(data.X, self._metric, method)
@@ -44,13 +44,13 @@ class NeighborIndex:
     def nearest(self, query: Any, k: int = 1) -> list[Neighbor]:
         """The k rows nearest to `query`."""
         k = check_count("k", k, rows=len(self._rows))
-        query = admit_query(query, self._columns, self._metric.cells)
+        query = check_query(query, self._columns, self._metric.cells)
         return _neighbors(self._finder.nearest(query, k))
 
     def within(self, query: Any, radius: float) -> list[Neighbor]:
         """The rows at most `radius` from `query`."""
         radius = check_number("radius", radius)
-        query = admit_query(query, self._columns, self._metric.cells)
+        query = check_query(query, self._columns, self._metric.cells)
         return _neighbors(sorted(self._finder.within(query, radius)))
 
     def nearest_to_row(self, i: int, k: int = 1) -> list[Neighbor]:

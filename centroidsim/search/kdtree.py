@@ -8,8 +8,8 @@ from math import inf
 from struct import Struct, iter_unpack
 from typing import Any
 
-from ..cells import Row
-from .scan import SLACK, Hit, Scan
+from ..data.cells import Row
+from .scan import TOLERANCE, Hit, Scan
 
 _LEAF_ROWS = 24
 
@@ -43,7 +43,7 @@ class KDTree:
         waiting = [(0.0, self._root, corner, 0, corner[0])]
         while waiting:
             gap, node, corner, column, split = waiting.pop()
-            reach = radius * (1 + SLACK)
+            reach = radius * (1 + TOLERANCE)
             if gap > reach:
                 continue
             corner = corner.copy()
@@ -71,7 +71,7 @@ class KDTree:
 
     def within(self, query: Row, radius: float) -> list[Hit]:
         """The rows no farther than `radius`."""
-        reach = radius * (1 + SLACK)
+        reach = radius * (1 + TOLERANCE)
         shortlist: list[int] = []
         waiting = [self._root]
         while waiting:

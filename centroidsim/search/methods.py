@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..cells import Row
+from ..data.cells import Row
+from ..data.labels import grouped
 from ..errors import CentroidsimError, check_choice
 from ..formulas import is_bits
-from ..labels import grouped
 from ..metrics import Distance
 from .scan import AngleScan, CosineScan, Finder, Scan
 
@@ -29,7 +29,7 @@ def scan_for(rows: list[Row], metric: Distance) -> Scan:
         return AngleScan(rows, metric)
     worth_packing = len(rows) >= _ROWS_FOR_BITS and len(rows[0]) <= _MAX_BITS_WIDTH
     if metric.family in ("hamming", "jaccard") and worth_packing and all(map(is_bits, rows)):
-        from .bits import BitScan
+        from .packed.bits import BitScan
 
         return BitScan(rows, metric)
     return Scan(rows, metric)
@@ -57,10 +57,10 @@ def finder_for(rows: list[Row], metric: Distance, method: str = "auto") -> Finde
 
         return KDTree(scan)
     if packable:
-        from .grid import Unpackable
-        from .packed import PackedScan
+        from .packed.grid import CannotPack
+        from .packed.shortlist import PackedScan
 
-        with suppress(Unpackable):
+        with suppress(CannotPack):
             return PackedScan(scan)
     return scan
 

@@ -8,8 +8,8 @@ from itertools import repeat
 from typing import Any, Protocol
 
 from .. import formulas
-from ..cells import Row
-from ..columns import pick
+from ..data.cells import Row
+from ..data.columns import pick
 from ..metrics import Distance
 from . import unrolled
 
@@ -17,7 +17,7 @@ Hit = tuple[float, int]
 """A distance and a row number, so that hits sort nearest first and then by row."""
 
 # A share that allows for all rounding, the metric's included, at up to a million columns.
-SLACK = 1e-9
+TOLERANCE = 1e-9
 
 # For each family, the formula's term and what it does with their total.
 _SUMS = {

@@ -10,7 +10,7 @@ from functools import lru_cache
 from math import sqrt
 from typing import Any
 
-from ..cells import Row
+from ..data.cells import Row
 from ..formulas import HUGE, TINY
 
 Loop = Callable[[Row, Iterable[Row], Any], list[Any]]

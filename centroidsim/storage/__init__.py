@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import CentroidsimError, brief
 from ..metrics import Metric
-from ..writing import write_text
+from ..support.files import write_text
 from .records import MetricNeeded, describe, rebuild, source_of
 from .values import Damaged, decode, encode
 

@@ -6,22 +6,23 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..averages import Total
-from ..cells import NUMBERS, Row, as_list, check_vector
-from ..columns import Columns
-from ..dataset import Dataset, admit, check_names
+from ..data.cells import NUMBERS, Row, as_list, check_vector
+from ..data.checks import check_names, check_table
+from ..data.columns import Columns
+from ..data.dataset import Dataset
+from ..data.labels import check_labels
 from ..errors import CentroidsimError, brief, check_count, check_number
-from ..labels import check_labels
 from ..metrics import Distance, Metric, is_builtin_name, resolve
 from ..models.base import Predictor
 from ..models.centroid import NearestCentroid
 from ..models.dbscan import DBSCAN
-from ..models.encoding import OneHotEncoder
 from ..models.kmeans import KMeans
 from ..models.knn import KNeighborsClassifier
 from ..models.pipeline import Pipeline, make_pipeline, steps_of
-from ..models.scaling import MinMaxScaler, Scaler, StandardScaler
-from ..reading.convert import Dialect
+from ..reading.convert import Schema
 from ..reading.options import Options
+from ..transforms.encoding import OneHotEncoder
+from ..transforms.scaling import MinMaxScaler, Scaler, StandardScaler
 from .values import Record
 
 
@@ -69,15 +70,15 @@ def rebuild(record: Record, metric: str | Metric | None) -> Any:
 
 def source_of(record: Record, feature_count: int) -> Record:
     """The checked description of the file that a model was fitted on."""
-    dialect = Dialect(*(record[field] for field in Dialect._fields))
+    schema = Schema(*(record[field] for field in Schema._fields))
     chosen = {key: record[key] for key in ("delimiter", "decimal", "encoding", "na_values")}
-    _require(Options(**chosen).checked().na_values == dialect.na_values, "bad gap markers")
-    width = check_count("width", dialect.width, rows=10**7)
-    names = dialect.names
+    _require(Options(**chosen).checked().na_values == schema.na_values, "bad gap markers")
+    width = check_count("width", schema.width, rows=10**7)
+    names = schema.names
     _require(names is None or list(map(str, names)) == names and len(names) == width, "bad names")
-    _require(len(set(_positions(dialect.features, width))) == feature_count, "bad features")
-    _require(len(dialect.features) == feature_count and bool(dialect.delimiter), "bad features")
-    _require(set(_positions(dialect.text, width)) <= set(dialect.features), "bad text columns")
+    _require(len(set(_positions(schema.features, width))) == feature_count, "bad features")
+    _require(len(schema.features) == feature_count and bool(schema.delimiter), "bad features")
+    _require(set(_positions(schema.text, width)) <= set(schema.features), "bad text columns")
     return record
 
 
@@ -117,7 +118,7 @@ def _lists(rows: Iterable[Row]) -> list[list[Any]]:
 
 
 def _rows(rows: Any, columns: Columns, metric: Distance) -> Dataset:
-    return admit(rows, columns, metric.cells)
+    return check_table(rows, columns, metric.cells)
 
 
 def _centroid_state(model: NearestCentroid) -> Record:
@@ -132,14 +133,14 @@ def _centroid(model: NearestCentroid, columns: Columns, state: Record) -> Neares
     metric, _ = model._settings()
     if "centroids" in state:
         rows = _rows(state["centroids"], columns, metric).X
-        centres = dict(zip(check_labels(state["classes"], len(rows)), rows))
-        return model._fit_centres(columns, metric, centres)
+        centers = dict(zip(check_labels(state["classes"], len(rows)), rows))
+        return model._fit_centers(columns, metric, centers)
     totals = {}
     classes = check_labels(state["classes"], len(state["sums"]))
     for at, (label, sums) in enumerate(zip(classes, state["sums"])):
         totals[label] = total = Total(check_count("a count", state["counts"][at]), sums)
         _require(len(total.mean()) == columns.width, "a class has the wrong width")
-    return model._learn(columns, _metric=metric, _totals=totals, _centroids=None)
+    return model._set_fitted(columns, _metric=metric, _totals=totals, _centroids=None)
 
 
 def _knn_state(model: KNeighborsClassifier) -> Record:
@@ -152,7 +153,7 @@ def _knn(model: KNeighborsClassifier, columns: Columns, state: Record) -> KNeigh
 
 def _kmeans_state(model: KMeans) -> Record:
     return Record(
-        centers=_lists(model._centres),
+        centers=_lists(model._centers),
         labels=model.labels_,
         inertia=model.inertia_,
         rounds=model.n_iter_,
@@ -161,11 +162,11 @@ def _kmeans_state(model: KMeans) -> Record:
 
 def _kmeans(model: KMeans, columns: Columns, state: Record) -> KMeans:
     metric = resolve(model.metric)
-    centres = _rows(state["centers"], columns, metric).X
-    labels = _positions(state["labels"], len(centres))
+    centers = _rows(state["centers"], columns, metric).X
+    labels = _positions(state["labels"], len(centers))
     inertia = check_number("inertia", state["inertia"], least=float("-inf"))
     rounds = check_count("rounds", state["rounds"])
-    return model._fit_centres(columns, metric, centres, labels, inertia, rounds)
+    return model._fit_centers(columns, metric, centers, labels, inertia, rounds)
 
 
 def _dbscan_state(model: DBSCAN) -> Record:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import isfinite
 from typing import Any
 
-from ..cells import plain
+from ..data.cells import to_builtin
 from ..errors import CentroidsimError, brief
 
 
@@ -31,7 +31,7 @@ def encode(value: Any) -> Any:
     if kind is Record:
         return {key: encode(part) for key, part in value.items()}
     if hasattr(value, "tolist"):
-        return encode(plain(value))
+        return encode(to_builtin(value))
     shown = "a number so large" if kind is int else brief(value)
     raise CentroidsimError(
         f"cannot write {shown} so that it comes back as a {kind.__name__}; "

@@ -1,0 +1,43 @@
+"""The arithmetic behind `classify`, written out for a student to check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import degrees
+from typing import Any
+
+from .. import formulas
+from ..data.cells import Row
+
+
+def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> Iterator[str]:
+    """Lines that go from the query q and each class average c to the three distances."""
+    origin = [0.0] * len(query)
+    q_length = formulas.euclidean(query, origin)
+    yield ""
+    yield f"q = {_vector(query)}"
+    yield f"|q| = sqrt({_sum('{0}^2', query)}) = {q_length:.6g}"
+    for label, c in zip(classes, centroids):
+        product, c_length = formulas.dot(query, c), formulas.euclidean(c, origin)
+        cosine = formulas.cosine_similarity(query, c)
+        straight = formulas.euclidean(query, c)
+        gaps = [abs(x - y) for x, y in zip(query, c)]
+        yield ""
+        yield f"{label}: c = {_vector(c)}"
+        yield f"  q.c       = {_sum('{0}*{1}', query, c)} = {product:.6g}"
+        yield f"  |c|       = sqrt({_sum('{0}^2', c)}) = {c_length:.6g}"
+        yield f"  cosine    = {product:.6g} / ({q_length:.6g} * {c_length:.6g}) = {cosine:.8g}"
+        yield f"  angle     = acos({cosine:.8g}) = {degrees(formulas.angle(query, c)):.3f} degrees"
+        yield f"  euclidean = sqrt({_sum('({0} - {1})^2', query, c)})"
+        yield f"            = sqrt({formulas.dot(gaps, gaps):.6g}) = {straight:.6g}"
+        yield f"  manhattan = {_sum('|{0} - {1}|', query, c)}"
+        yield f"            = {_sum('{0}', gaps)} = {formulas.manhattan(query, c):.6g}"
+
+
+def _vector(values: Row) -> str:
+    return "(" + ", ".join(f"{value:.6g}" for value in values) + ")"
+
+
+def _sum(term: str, *vectors: Row) -> str:
+    written = ([f"({x:.6g})" if x < 0 else f"{x:.6g}" for x in values] for values in zip(*vectors))
+    return " + ".join(term.format(*values) for values in written)

@@ -1,0 +1,1 @@
+"""Tables in memory: the Dataset, and the checks on what users pass in."""

@@ -1,0 +1,89 @@
+"""Finding columns by name or by position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from operator import index
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from ..errors import CentroidsimError, brief, listing
+from .cells import as_list
+
+
+class Columns(NamedTuple):
+    """The columns that something was fitted on."""
+
+    width: int
+    names: list[str] | None = None
+
+    def title(self, at: int) -> str:
+        """A column's name in a message."""
+        return brief(self.names[at] if self.names else at)
+
+    def matched_to(self, fitted: Columns) -> list[int]:
+        """Where each fitted column stands among these: by name if both have names."""
+        if self.names and fitted.names:
+            positions = locate(fitted.names, self)
+            if len(set(positions)) < len(positions):
+                raise CentroidsimError(f"the columns needed are {listing(fitted.names)}")
+            return positions
+        if self.width != fitted.width:
+            raise CentroidsimError(f"expected {fitted.width} columns, but found {self.width}")
+        return list(range(self.width))
+
+
+def loose_name(name: str) -> str:
+    """A name with letter case, outer spaces and the encoding of accents set aside."""
+    return normalize("NFC", name.strip().casefold())
+
+
+def first_repeat(names: Iterable[str]) -> str | None:
+    """The first name that stands twice."""
+    seen = set()
+    for name in names:
+        if name in seen:
+            return name
+        seen.add(name)
+    return None
+
+
+def locate(wanted: Any, among: Columns) -> list[int]:
+    """The positions of one column or several, each given by name or by index."""
+    if isinstance(wanted, (str, int)):
+        wanted = [wanted]
+    wanted = as_list(wanted, "columns", "a list of names or indexes")
+    names = among.names or []
+    exact = {name: at for at, name in enumerate(names)}
+    loose: dict[str, list[int]] = {}
+    if not all(isinstance(column, str) and column in exact for column in wanted):
+        for at, name in enumerate(names):
+            loose.setdefault(loose_name(name), []).append(at)
+    return [
+        exact[column]
+        if isinstance(column, str) and column in exact
+        else _locate_loosely(column, among, loose)
+        for column in wanted
+    ]
+
+
+def pick(items: Sequence[Any], positions: Iterable[int]) -> list[Any]:
+    """The items at these positions."""
+    return [items[at] for at in positions]
+
+
+def _locate_loosely(column: Any, among: Columns, loose: dict[str, list[int]]) -> int:
+    if isinstance(column, str):
+        found = loose.get(loose_name(column), [])
+        if len(found) == 1:
+            return found[0]
+        if among.names is None:
+            raise CentroidsimError(f"the columns have no names; give {brief(column)} as an index")
+        problem = "more than one column could be" if found else "there is no column"
+        raise CentroidsimError(f"{problem} {brief(column)}; the columns are {listing(among.names)}")
+    is_index = hasattr(column, "__index__") and not isinstance(column, bool)
+    if is_index and -among.width <= column < among.width:
+        return index(column) % among.width
+    raise CentroidsimError(
+        f"there is no column {brief(column)}; indexes run from 0 to {among.width - 1}"
+    )

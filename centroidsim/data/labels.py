@@ -1,0 +1,81 @@
+"""Checking, ordering and comparing class labels."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from operator import eq
+from typing import Any, TypeVar
+
+from ..errors import CentroidsimError, brief, counted
+from .cells import as_list, is_gap, to_builtin
+
+T = TypeVar("T")
+
+
+def check_labels(y: Any, count: int | None = None, *, abstain: bool = False) -> list[Any]:
+    """A checked copy of `count` labels. With `abstain`, None may stand for no answer."""
+    if hasattr(y, "columns") and hasattr(y, "values"):
+        y = y.values
+    labels = as_list(y, "the labels", "a list with one label for each row")
+    if count is not None and len(labels) != count:
+        raise CentroidsimError(f"got {counted(len(labels), 'label')} for {counted(count, 'row')}")
+    if not labels:
+        raise CentroidsimError("there are no labels")
+    try:
+        distinct = set(labels)
+        if all(type(label) in (str, int) for label in distinct):
+            return labels
+    except TypeError:
+        pass
+    labels = list(map(to_builtin, labels))
+    for row, label in enumerate(labels):
+        if not _hashable(label):
+            raise CentroidsimError(
+                f"row {row} has the label {brief(label)}; use one hashable value, such as text"
+            )
+        if is_gap(label) and not (abstain and label is None):
+            raise CentroidsimError(f"row {row} has no label ({label!r}); drop the row or label it")
+    return labels
+
+
+def in_order(values: Iterable[T]) -> list[T]:
+    """The distinct values: sorted if they sort, and otherwise in the order first seen."""
+    distinct: list[Any] = list(dict.fromkeys(values))
+    try:
+        return sorted(distinct)
+    except TypeError:
+        return distinct
+
+
+def grouped(items: Iterable[T], labels: Iterable[Any]) -> dict[Any, list[T]]:
+    """The items that carry each label."""
+    groups = defaultdict(list)
+    for item, label in zip(items, labels):
+        groups[label].append(item)
+    return dict(groups)
+
+
+def check_comparable(truth: Iterable[Any], predicted: Iterable[Any]) -> None:
+    """Refuse text on one side and numbers on the other, which could only ever score 0."""
+    ours, theirs = ({isinstance(v, str): v for v in s if v is not None} for s in (truth, predicted))
+    if ours and theirs and ours.keys().isdisjoint(theirs):
+        raise CentroidsimError(
+            f"the true labels look like {brief(*ours.values())} but the predictions like "
+            f"{brief(*theirs.values())}; make both text, or both numbers"
+        )
+
+
+def accuracy(truth: Sequence[Any], predicted: Sequence[Any]) -> float:
+    """The share of checked predictions that are right."""
+    check_comparable(set(truth), set(predicted))
+    right: int = sum(map(eq, truth, predicted))
+    return right / len(truth)
+
+
+def _hashable(value: Any) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True

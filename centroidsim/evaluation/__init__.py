@@ -1,0 +1,1 @@
+"""Splitting rows, scoring models, and comparing them."""

@@ -1,0 +1,1 @@
+"""A fitted model as source code that runs without centroidsim."""

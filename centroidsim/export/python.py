@@ -1,0 +1,186 @@
+"""A fitted model as the source of a module that needs only `math`, and runs on MicroPython.
+
+The formulas in it are copied from this package's own source, so there is no second set to keep.
+"""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+from typing import Any
+
+from ..data.cells import Row
+from ..errors import CentroidsimError, brief, check_number
+from ..models.centroid import NearestCentroid
+from ..models.kmeans import KMeans
+from ..models.knn import KNeighborsClassifier
+from ..models.pipeline import steps_of
+from ..models.voting import winner
+from ..storage.values import encode
+from ..transforms.encoding import OneHotEncoder, one_hot
+from ..transforms.scaling import Scaler, scaled
+
+_MODULE = '''\
+"""A {kind} by {metric} distance, exported from centroidsim. Call predict(row)."""
+
+from math import pi, sqrt
+
+{constants}
+
+
+def predict(row):
+    """The answer for a list of WIDTH values, or for a dict with the keys of FEATURES."""
+    row = [row[name] for name in FEATURES] if isinstance(row, dict) else list(row)
+    if len(row) != WIDTH:
+        raise ValueError("expected %d values, got %d" % (WIDTH, len(row)))
+{steps}
+    hits = []
+    for at, other in enumerate(TABLE):
+        hits.append(({distance}, at))
+        hits.sort()
+        del hits[VOTERS:]
+    label, distance = winner(hits, LABELS, WEIGHTED)
+    return label{unless_far}
+
+
+def number(cell):
+    """A cell as a finite float."""
+    if cell is None or float(cell) - float(cell) != 0:
+        raise ValueError("expected a finite number, got %r" % (cell,))
+    return float(cell)
+
+
+{functions}
+'''
+_SCALE = """\
+    values = scaled([number(row[at]) for at in SCALED_{n}], OFFSETS_{n}, SCALES_{n})
+    for at, value in zip(SCALED_{n}, values):
+        row[at] = value"""
+_ENCODE = """\
+    try:
+        row = one_hot(row, CATEGORIES_{n}, {strict})
+    except KeyError as category:
+        raise ValueError("unknown category: %s" % category)"""
+_NUMBERS = "    row = [number(cell) for cell in row]"
+_ACCEPT = """\
+    if not {test}(row):
+        raise ValueError({complaint!r})"""
+
+
+def export_python(model: Any) -> str:
+    """The source of a standalone module whose `predict(row)` answers as the model does.
+
+    It takes nearest centroid, kNN and k-means with a built-in metric, alone or after our scalers
+    and encoder in a pipeline.
+    """
+    *transformers, last = steps_of(model)
+    rows, labels, voters, weighted = _table_of(last)
+    metric, columns = last._metric, model._fitted_columns()
+    if not metric.builtin:
+        raise CentroidsimError(
+            "a model with your own metric cannot be exported; use a built-in one"
+        )
+    constants: dict[str, Any] = {"WIDTH": columns.width, "FEATURES": columns.names}
+    formula, options = metric.formula, ""
+    if isinstance(formula, partial):
+        options, formula = f", {formula.keywords['p']!r}", formula.func
+    functions: list[Callable[..., Any]] = [formula, winner]
+    steps = [_step(step, n, constants, functions) for n, step in enumerate(transformers, 1)]
+    if metric.cells.numeric:
+        steps.append(_NUMBERS)
+    if metric.cells.accepts:
+        functions.append(metric.cells.accepts)
+        complaint = "the row " + metric.cells.complaint.partition(";")[0]
+        steps.append(_ACCEPT.format(test=metric.cells.accepts.__name__, complaint=complaint))
+    limit = getattr(last, "max_distance", None)
+    limit = inf if limit is None else check_number("max_distance", limit)
+    constants.update(VOTERS=voters, WEIGHTED=weighted, LABELS=labels)
+    if limit < inf:
+        constants["MAX_DISTANCE"] = limit
+    sources = _with_helpers(functions, constants)
+    lines = [f"{name} = {_literal(value)}" for name, value in constants.items()]
+    lines += ["TABLE = (", *(f"    {_literal(row)}," for row in rows), ")"]
+    return _MODULE.format(
+        kind=f"{type(last).__name__} model",
+        metric=metric.name,
+        constants="\n".join(lines),
+        steps="\n".join(steps),
+        distance=f"{formula.__name__}(row, other{options})",
+        unless_far=" if distance <= MAX_DISTANCE else None" if limit < inf else "",
+        functions="\n\n\n".join(sources),
+    )
+
+
+def _table_of(model: Any) -> tuple[Sequence[Row], list[Any], int, bool]:
+    """The rows to search, their labels, how many vote, and whether by distance."""
+    if not isinstance(model, (NearestCentroid, KNeighborsClassifier, KMeans)):
+        raise CentroidsimError(
+            f"only nearest centroid, kNN and k-means can be exported; got {brief(model)}"
+        )
+    model._fitted_columns()
+    if isinstance(model, NearestCentroid):
+        return model.centroids_, model.classes_, 1, False
+    if isinstance(model, KMeans):
+        return model._centers, list(range(len(model._centers))), 1, False
+    return (model._rows, model._labels, *model._settings(len(model._rows)))
+
+
+def _step(step: Any, n: int, constants: dict[str, Any], functions: list[Callable[..., Any]]) -> str:
+    """The lines that apply a transformer. What they need is added to the two collections."""
+    if not isinstance(step, (Scaler, OneHotEncoder)):
+        raise CentroidsimError(f"the step {brief(step)} cannot be exported")
+    step._fitted_columns()
+    if isinstance(step, Scaler):
+        parts = {"SCALED": step._positions, "OFFSETS": step._offsets, "SCALES": step._scales}
+        constants.update({f"{name}_{n}": value for name, value in parts.items()})
+        functions.append(scaled)
+        return _SCALE.format(n=n)
+    constants[f"CATEGORIES_{n}"] = step._places
+    functions.append(one_hot)
+    return _ENCODE.format(n=n, strict=step._is_strict())
+
+
+def _literal(value: Any) -> str:
+    """Source for a value, in ASCII. Users' text is only ever inside a quoted string."""
+    if type(value) is dict:
+        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
+    if type(value) in (list, tuple):
+        return "(" + ", ".join(map(_literal, value)) + ("," if len(value) == 1 else "") + ")"
+    if isinstance(value, float) and abs(value) == inf:
+        return f"float('{value}')"
+    return ascii(encode(value))
+
+
+def _with_helpers(functions: list[Callable[..., Any]], constants: dict[str, Any]) -> list[str]:
+    """The source of these functions and all that they call. Their constants join `constants`."""
+    sources, waiting = {}, list(functions)
+    while waiting:
+        function = waiting.pop(0)
+        if function.__name__ in sources:
+            continue
+        tree = _Unannotate().visit(ast.parse(inspect.getsource(function)))
+        sources[function.__name__] = ast.unparse(tree)
+        for name in sorted({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}):
+            value = function.__globals__.get(name)
+            if inspect.isfunction(value):
+                waiting.append(value)
+            elif name.isupper():
+                constants[name] = value
+    return list(sources.values())
+
+
+class _Unannotate(ast.NodeTransformer):
+    """Removes type annotations, which name things that a small board does not have."""
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        for argument in node.args.args:
+            argument.annotation = None
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        assert node.value is not None
+        return ast.copy_location(ast.Assign([node.target], node.value), node)

@@ -1,0 +1,1 @@
+"""The guesses about a file's layout and its columns' roles."""

@@ -1,0 +1,111 @@
+"""Many rows against a few centres: the rows are packed, and only near-ties go to the metric."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import reduce
+from typing import Any
+
+from ...data.cells import Row
+from ...data.labels import grouped
+from ...metrics import Distance
+from ..methods import can_pack, finder_for, scan_for
+from ..scan import Finder, Scan
+from .center_scores import LinearScorer, ManhattanScorer, Scores
+from .grid import Block, CannotPack
+from .lanes import BITS, Lanes, mask_of
+
+# Blocks this small stay in the processor's cache.
+_BLOCK_ROWS = 4096
+# Bounds the memory that one block's scores take, at 4 bytes a row for each centre.
+_MAX_CENTERS = 2048
+
+
+class Batch:
+    """Trusted rows, packed once, that can be asked for their nearest centres again and again."""
+
+    def __init__(self, rows: list[Row], metric: Distance) -> None:
+        self._rows, self._metric = rows, metric
+        self._scorer: LinearScorer | ManhattanScorer | None = None
+        if can_pack(rows, metric):
+            parts = [rows[at : at + _BLOCK_ROWS] for at in range(0, len(rows), _BLOCK_ROWS)]
+            with suppress(CannotPack):
+                if metric.family == "manhattan":
+                    self._scorer = ManhattanScorer(rows, parts)
+                else:
+                    self._scorer = LinearScorer(rows, parts, metric.family != "euclidean")
+
+    def nearest(
+        self, centers: list[Row], names: Sequence[Any] | None = None, finder: Finder | None = None
+    ) -> list[Any]:
+        """For each row, the name (or else the number) of its nearest centre; the first, in a tie.
+
+        `finder` saves building one for the centres when the rows are not packed.
+        """
+        names = range(len(centers)) if names is None else names
+        # With very many centres, an index of the centres is quicker than packing the rows.
+        most = min(_MAX_CENTERS, 2 * len(self._rows), 250 * len(centers[0]))
+        if self._scorer and len(centers) <= most:
+            with suppress(CannotPack):
+                scan = scan_for(centers, self._metric)
+                winners: list[Any] = []
+                for block, scores in self._scorer.run(centers):
+                    winners += self._winners(block, scores, len(winners), scan, names)
+                return winners
+        finder = finder or finder_for(centers, self._metric)
+        return [names[finder.nearest(row, 1)[0][1]] for row in self._rows]
+
+    def _winners(
+        self, block: Block, scores: Scores, start: int, scan: Scan, names: Sequence[Any]
+    ) -> list[Any]:
+        """The winner for each row of a block. `scan` holds the centres."""
+        lanes, candidates = block.lanes, scores.candidates
+        limits = reduce(lanes.minimum, scores.lanes) + scores.margin * lanes.ones
+        close = [lanes.at_most(score, limits) for score in scores.lanes]
+        # Where only one centre is close, `digits` spells its place among the candidates in binary.
+        tied, seen, digits = block.off_grid, 0, [0] * len(close).bit_length()
+        for at, flags in enumerate(close):
+            tied |= seen & flags
+            seen |= flags
+            digits = [d | flags if at >> bit & 1 else d for bit, d in enumerate(digits)]
+        place = sum(digit >> (BITS - 1 - bit) for bit, digit in enumerate(digits))
+        place &= mask_of(lanes.tops ^ tied)
+        candidate_names = [names[centre] for centre in candidates]
+        winners = [candidate_names[at] for at in lanes.unpack(place).tolist()]
+        if tied:
+            off_grid = set(lanes.flagged(block.off_grid))
+            for row, close_centers in _near_ties(lanes, tied, close, candidates):
+                among = None if row in off_grid else close_centers
+                winners[row] = names[scan.nearest(self._rows[start + row], 1, among)[0][1]]
+        return winners
+
+
+def distances_to_own(
+    rows: list[Row], centers: list[Row], labels: list[int], metric: Distance
+) -> list[float]:
+    """The distance from each row to the centre that its label numbers."""
+    if not metric.symmetric:
+        return [metric.formula(row, centers[label]) for row, label in zip(rows, labels)]
+    scan, distances = Scan(rows, metric), [0.0] * len(rows)
+    for label, members in grouped(range(len(rows)), labels).items():
+        for row, distance in zip(members, scan.distances(centers[label], members)):
+            distances[row] = distance
+    return distances
+
+
+def _near_ties(
+    lanes: Lanes, tied: int, close: list[int], candidates: list[int]
+) -> Iterable[tuple[int, list[int]]]:
+    """Each tied row, with the centres that came close for it."""
+    found: dict[int, list[int]] = {row: [] for row in lanes.flagged(tied)}
+    for start in range(0, len(close), BITS):
+        marks = sum(flags >> at for at, flags in enumerate(close[start : start + BITS]))
+        marks_by_row = lanes.unpack(marks)
+        for row, centers in found.items():
+            mark = marks_by_row[row]
+            while mark:
+                top = mark.bit_length()
+                centers.append(candidates[start + BITS - top])
+                mark ^= 1 << (top - 1)
+    return found.items()

@@ -1,0 +1,91 @@
+"""The packed scan: estimate every row at once, and let the metric rank the few that could win."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import pi, sin, sqrt
+
+from ...data.cells import Row
+from ...formulas import unit
+from ..scan import Hit, Scan
+from .estimates import Estimate, EuclideanEstimator, ManhattanEstimator
+from .grid import CannotPack
+from .lanes import LARGEST, mask_of, sample_stride
+
+
+def cosine_rounding(width: int) -> float:
+    """The most that floating-point rounding can change a cosine, with room to spare."""
+    return (width + 8) * 2.0**-50
+
+
+class PackedScan:
+    """Euclidean and Manhattan search. Cosine and angle rank as Euclidean on unit rows."""
+
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self._family = scan.metric.family
+        self._on_sphere = self._family in ("cosine", "angle")
+        points: list[Row] = list(map(unit, scan.rows)) if self._on_sphere else scan.rows
+        kind = ManhattanEstimator if self._family == "manhattan" else EuclideanEstimator
+        self._grid = kind.grid_for(points)
+        block = self._grid.pack(points)
+        self._lanes = block.lanes
+        self._off_grid = block.lanes.flagged(block.off_grid)
+        if len(self._off_grid) > len(points) // 2:
+            raise CannotPack
+        self._off_grid_scores = mask_of(block.off_grid)
+        self._estimator = kind(self._grid, block)
+
+    def nearest(self, query: Row, k: int) -> list[Hit]:
+        """The k nearest rows, sorted."""
+        try:
+            shortlist = self._could_be_nearest(self._estimate(query), k)
+        except CannotPack:
+            shortlist = None
+        return self._scan.nearest(query, k, shortlist)
+
+    def within(self, query: Row, radius: float) -> list[Hit]:
+        """The rows no farther than `radius`."""
+        try:
+            estimate = self._estimate(query)
+            limit = estimate.highest_score(self._straight_line(radius) / self._grid.step)
+            shortlist = self._with_off_grid(self._scoring_at_most(estimate, limit))
+        except CannotPack:
+            shortlist = None
+        return self._scan.within(query, radius, shortlist)
+
+    def _estimate(self, query: Row) -> Estimate:
+        estimate = self._estimator.estimate(unit(query) if self._on_sphere else query)
+        tolerance = sqrt(2 * cosine_rounding(len(query))) if self._on_sphere else 0.0
+        scores, base, error, scale, power = estimate
+        return Estimate(
+            scores | self._off_grid_scores, base, error + tolerance / self._grid.step, scale, power
+        )
+
+    def _could_be_nearest(self, estimate: Estimate, k: int) -> list[int]:
+        scores = self._lanes.unpack(estimate.scores)
+
+        def limit_from(some: Iterable[int]) -> int:
+            return estimate.highest_score(estimate.farthest(sorted(some)[k - 1]))
+
+        sample = scores[:: sample_stride(len(scores), k)]
+        rows = self._scoring_at_most(estimate, limit_from(sample))
+        limit = limit_from([scores[row] for row in rows])
+        return self._with_off_grid([row for row in rows if scores[row] <= limit])
+
+    def _scoring_at_most(self, estimate: Estimate, limit: int) -> list[int]:
+        if limit >= LARGEST:
+            raise CannotPack
+        lanes = self._lanes
+        return lanes.flagged(lanes.at_most(estimate.scores, limit * lanes.ones))
+
+    def _with_off_grid(self, rows: list[int]) -> list[int]:
+        return sorted(rows + self._off_grid) if self._off_grid else rows
+
+    def _straight_line(self, distance: float) -> float:
+        """How far apart the packed points are when the metric gives `distance`."""
+        if self._family == "cosine":
+            return sqrt(2 * distance)
+        if self._family == "angle":
+            return 2 * sin(min(distance, pi) / 2)
+        return distance

@@ -1,0 +1,1 @@
+"""Plumbing: progress, safe text, writing files and seeded random numbers."""

@@ -1,0 +1,112 @@
+"""One-hot encoding: a column of categories becomes one 0/1 column for each category."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..data.cells import ANY, Row
+from ..data.checks import check_table
+from ..data.columns import Columns, locate
+from ..data.dataset import Dataset
+from ..data.labels import in_order
+from ..errors import CentroidsimError, brief, check_choice, listing
+from .base import Transformer, holds_numbers
+
+MAX_CATEGORIES = 5_000
+
+
+def one_hot(row: Row, places: dict[int, dict[Any, int]], strict: bool) -> list[Any]:
+    """A row with each column of `places` expanded where it stood."""
+    cells = []
+    for at, cell in enumerate(row):
+        if at not in places:
+            cells.append(cell)
+            continue
+        flags = [0.0] * len(places[at])
+        if strict or cell in places[at]:
+            flags[places[at][cell]] = 1.0
+        cells += flags
+    return cells
+
+
+class OneHotEncoder(Transformer):
+    """Expands the text columns, or those in `columns`, in place, with categories in sorted order.
+
+    A category not seen in `fit` is an error, or all zeros with `handle_unknown="ignore"`.
+
+    >>> OneHotEncoder().fit_transform([["red", 5], ["blue", 7]])
+    [[0.0, 1.0, 5], [1.0, 0.0, 7]]
+    """
+
+    _places: dict[int, dict[Any, int]]
+
+    def __init__(self, *, columns: Any = None, handle_unknown: str = "error") -> None:
+        self.columns = columns
+        self.handle_unknown = handle_unknown
+
+    @property
+    def categories_(self) -> list[list[Any]]:
+        """The categories of each expanded column."""
+        return list(map(list, self._places.values()))
+
+    def partial_fit(self, X: Any, y: Any = None) -> OneHotEncoder:
+        """Learn the categories of more rows. `y` is ignored."""
+        self._is_strict()
+        data = check_table(X, self._columns if self._is_fitted else None, ANY)
+        columns = list(zip(*data.X))
+        known = self._places if self._is_fitted else {at: {} for at in self._choose(data, columns)}
+        if self.columns is None:
+            # Text among numbers is far more often a typo than a category, so it is refused.
+            data.numbers([at for at in range(len(columns)) if at not in known])
+        try:
+            categories = {at: in_order([*known[at], *columns[at]]) for at in known}
+        except TypeError as problem:
+            raise CentroidsimError(f"a category must be hashable: {problem}") from None
+        return self._fit_categories(data.layout, categories)
+
+    def _is_strict(self) -> bool:
+        check_choice("handle_unknown", self.handle_unknown, ("error", "ignore"))
+        return self.handle_unknown == "error"
+
+    def _choose(self, data: Dataset, columns: Sequence[Row]) -> list[int]:
+        if self.columns is not None:
+            return sorted(set(locate(self.columns, data.layout)))
+        return [at for at, column in enumerate(columns) if not holds_numbers(column)]
+
+    def _fit_categories(self, columns: Columns, categories: dict[int, list[Any]]) -> OneHotEncoder:
+        for at, values in categories.items():
+            if len(values) > MAX_CATEGORIES:
+                raise CentroidsimError(
+                    f"column {columns.title(at)} has more than {MAX_CATEGORIES:,} categories, "
+                    "which is the limit; if it is an identifier, leave it out"
+                )
+        places = {at: {v: i for i, v in enumerate(values)} for at, values in categories.items()}
+        return self._set_fitted(columns, _places=places)
+
+    def _rewrite(self, data: Dataset) -> list[Row]:
+        places, strict = self._places, self._is_strict()
+        try:
+            return [one_hot(row, places, strict) for row in data.X]
+        except (KeyError, TypeError):
+            row, at = next(
+                (row, at)
+                for row, cells in enumerate(data.X)
+                for at in places
+                if cells[at] not in list(places[at])
+            )
+        raise CentroidsimError(
+            f"{data.where(row)}, column {self._columns.title(at)}: unknown category "
+            f"{brief(data.X[row][at])}; the known ones are {listing(places[at])}"
+        )
+
+    def _width_out(self) -> int:
+        return self._columns.width + sum(len(places) - 1 for places in self._places.values())
+
+    def _names_out(self, names: list[str] | None) -> list[str] | None:
+        if names is None:
+            return None
+        expanded = []
+        for at, name in enumerate(names):
+            expanded += [f"{name}_{v}" for v in self._places[at]] if at in self._places else [name]
+        return expanded
