@@ -4,32 +4,37 @@ __version__ = "0.1.0"
 
 # Each name is imported when it is first used, so that a short job starts quickly.
 _MODULES = {
-    "data.dataset": "Dataset",
-    "errors": "CentroidsimError CsvError DataWarning",
-    "evaluation.scores": "accuracy_score confusion_matrix cross_val_score",
-    "evaluation.clusters": "silhouette_score suggest_eps",
-    "export.python": "export_python",
     "classroom": "find_class_averages most_similar_cosine most_similar_euclid "
     "most_similar_manhattan",
+    "data.dataset": "Dataset",
+    "errors": "CentroidsimError CsvError DataWarning",
+    "evaluation.clusters": "choose_k silhouette_score suggest_eps",
+    "evaluation.scores": "accuracy_score confusion_matrix cross_val_score",
+    "evaluation.splitting": "train_test_split",
+    "export.python": "export_python",
     "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski "
     "register_metric",
     "models.centroid": "NearestCentroid",
     "models.dbscan": "DBSCAN",
-    "transforms.encoding": "OneHotEncoder",
     "models.kmeans": "KMeans",
     "models.knn": "KNeighborsClassifier",
     "models.pipeline": "Pipeline make_pipeline",
-    "transforms.scaling": "MinMaxScaler StandardScaler",
-    "search.pairwise": "pairwise_distances similarity_matrix",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
     "plot.points": "neighbors_plot scatter",
-    "reading.api": "iter_csv read_csv",
+    "reading.functions": "iter_csv read_csv",
     "samples": "load_iris load_penguins",
     "search.index": "Neighbor NeighborIndex",
-    "evaluation.splitting": "train_test_split",
+    "search.pairwise": "pairwise_distances similarity_matrix",
     "storage": "load save",
+    "transforms.encoding": "OneHotEncoder",
+    "transforms.scaling": "MinMaxScaler StandardScaler",
     "vectors": "acos cosine_similarity dot jaccard_similarity norm",
+    "workflows.classifying": "classify_csv",
+    "workflows.clustering": "cluster",
+    "workflows.comparing": "evaluate",
+    "workflows.fitting": "fit_csv",
+    "workflows.predicting": "predict_csv",
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
 
@@ -43,6 +48,7 @@ if TYPE_CHECKING:
     from .errors import CentroidsimError as CentroidsimError
     from .errors import CsvError as CsvError
     from .errors import DataWarning as DataWarning
+    from .evaluation.clusters import choose_k as choose_k
     from .evaluation.clusters import silhouette_score as silhouette_score
     from .evaluation.clusters import suggest_eps as suggest_eps
     from .evaluation.scores import accuracy_score as accuracy_score
@@ -70,8 +76,8 @@ if TYPE_CHECKING:
     from .plot.heat import heatmap as heatmap
     from .plot.points import neighbors_plot as neighbors_plot
     from .plot.points import scatter as scatter
-    from .reading.api import iter_csv as iter_csv
-    from .reading.api import read_csv as read_csv
+    from .reading.functions import iter_csv as iter_csv
+    from .reading.functions import read_csv as read_csv
     from .samples import load_iris as load_iris
     from .samples import load_penguins as load_penguins
     from .search.index import Neighbor as Neighbor
@@ -88,6 +94,11 @@ if TYPE_CHECKING:
     from .vectors import dot as dot
     from .vectors import jaccard_similarity as jaccard_similarity
     from .vectors import norm as norm
+    from .workflows.classifying import classify_csv as classify_csv
+    from .workflows.clustering import cluster as cluster
+    from .workflows.comparing import evaluate as evaluate
+    from .workflows.fitting import fit_csv as fit_csv
+    from .workflows.predicting import predict_csv as predict_csv
 else:
     __all__ = sorted(_MODULE_OF)
 

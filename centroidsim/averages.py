@@ -9,7 +9,8 @@ from operator import neg
 from typing import Any, NamedTuple
 
 from .data.cells import ANY, DIRECTIONS, NUMBERS, CellRule, Row, check_vector
-from .data.labels import in_order
+from .data.columns import pick
+from .data.labels import check_comparable, in_order
 from .errors import CentroidsimError
 from .formulas import unit
 from .metrics import Center
@@ -29,6 +30,11 @@ class Total(NamedTuple):
     def zero(cls, width: int) -> Total:
         """The total of no rows."""
         return cls(0, [()] * width)
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> Total:
+        """The total of these rows."""
+        return cls(len(rows), [_add_up(list(column)) for column in zip(*rows)])
 
     def add(self, rows: Sequence[Row], without: Sequence[Row] = ()) -> Total:
         """The total with more rows put in, and others taken out."""
@@ -68,9 +74,28 @@ def _add_up(terms: list[float]) -> tuple[float, float]:
     return high + low, low - ((high + low) - high)
 
 
+def with_rows(totals: dict[Any, Total], groups: dict[Any, list[Row]]) -> dict[Any, Total]:
+    """Each class's total, after more rows have come."""
+    check_comparable(totals, groups)
+    totals = dict(totals)
+    for label, rows in groups.items():
+        totals[label] = totals[label].add(rows) if label in totals else Total.of(rows)
+    return totals
+
+
+def merged(ours: dict[Any, Total], theirs: dict[Any, Total], order: list[int]) -> dict[Any, Total]:
+    """Each class's total over both. `order` says where our columns stand among theirs."""
+    check_comparable(ours, theirs)
+    totals = dict(ours)
+    for label, total in theirs.items():
+        total = Total(total.size, pick(total.sums, order))
+        totals[label] = totals[label].merge(total) if label in totals else total
+    return totals
+
+
 def mean(rows: Sequence[Row]) -> list[float]:
     """The mean of each column."""
-    return Total.zero(len(rows[0])).add(rows).mean()
+    return Total.of(rows).mean()
 
 
 def median(rows: Sequence[Row]) -> list[float]:

@@ -2,41 +2,75 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from operator import index
 from typing import Any
 
 
-class CentroidsimError(ValueError):
-    """Bad data or a bad argument."""
+class Message(Exception):
+    """Something to tell the user, in parts, so that Python and the command line can each word it.
 
-
-class CsvError(CentroidsimError):
-    """A file that cannot be read. `line` counts from 1; `column` is a name or a 0-based index."""
+    `remedy` is a template that holds keyword arguments in braces, as in "say {header=True}", and
+    never a user's text. `parameter` is the argument that `problem` is about. `line` counts from 1,
+    and `column` is a name or an index from 0.
+    """
 
     def __init__(
         self,
         problem: str,
+        remedy: str = "",
+        *,
+        parameter: str | None = None,
         path: str | None = None,
         line: int | None = None,
+        row: str | None = None,
         column: str | int | None = None,
     ) -> None:
         super().__init__(problem)
-        self.problem = problem
-        self.path = path
-        self.line = line
-        self.column = column
+        self.problem, self.remedy, self.parameter = problem, remedy, parameter
+        self.path, self.line, self.row, self.column = path, line, row, column
 
     def __str__(self) -> str:
-        place = [] if self.path is None else [self.path]
-        if self.line is not None:
-            place.append(f"line {self.line}")
-        if self.column is not None:
-            place.append(f"column {brief(self.column)}")
-        return f"{', '.join(place)}: {self.problem}" if place else self.problem
+        return self.worded(lambda name, value: f"{name}={value}", {})
+
+    @property
+    def options(self) -> list[str]:
+        """The names of the keyword arguments that the remedy offers."""
+        return [name for _, name, _ in self._remedy_parts() if name]
+
+    def add_remedy(self, remedy: str) -> None:
+        """Offer one more remedy."""
+        self.remedy = "; ".join(filter(None, [self.remedy, remedy]))
+
+    def worded(self, spell: Callable[[str, str], str], names: Mapping[str, str]) -> str:
+        """The whole message. `spell` writes an option's name and value; `names` renames one."""
+        subject = self.parameter and names.get(self.parameter, self.parameter)
+        text = f"{subject} {self.problem}" if subject else self.problem
+        remedy = "".join(
+            words + (name and spell(name, v)) for words, name, v in self._remedy_parts()
+        )
+        line = self.line and f"line {self.line}"
+        column = self.column is not None and f"column {brief(self.column)}"
+        place = ", ".join(part for part in (self.path, line, self.row, column) if part)
+        return (f"{place}: " if place else "") + text + (f"; {remedy}" if remedy else "")
+
+    def _remedy_parts(self) -> Iterator[tuple[str, str, str]]:
+        from string import Formatter
+
+        for words, field, _, _ in Formatter().parse(self.remedy):
+            name, _, value = (field or "").partition("=")
+            yield words, name, value
 
 
-class DataWarning(UserWarning):
+class CentroidsimError(Message, ValueError):
+    """Bad data or a bad argument."""
+
+
+class CsvError(CentroidsimError):
+    """A file that cannot be read."""
+
+
+class DataWarning(Message, UserWarning):
     """Data that was used, but perhaps not as its owner meant."""
 
 
@@ -61,7 +95,7 @@ def counted(count: int, noun: str) -> str:
 def check_choice(name: str, value: object, allowed: Collection[object]) -> None:
     """Refuse a value that is not one of `allowed`."""
     if not any(isinstance(value, type(choice)) and value == choice for choice in allowed):
-        raise CentroidsimError(f"{name} must be one of {listing(allowed)}; got {brief(value)}")
+        raise _must_be(name, f"one of {listing(allowed)}", value)
 
 
 def check_count(name: str, value: Any, least: int = 1, rows: int | None = None) -> int:
@@ -70,8 +104,10 @@ def check_count(name: str, value: Any, least: int = 1, rows: int | None = None) 
         count = index(value)
         if count >= least and (rows is None or count <= rows):
             return count
-    span = f"of at least {least}" if rows is None else f"from {least} to {rows} (the rows on offer)"
-    raise CentroidsimError(f"{name} must be a whole number {span}; got {brief(value)}")
+    span = (
+        f"of at least {least}" if rows is None else f"from {least} to {rows} (the number of rows)"
+    )
+    raise _must_be(name, f"a whole number {span}", value)
 
 
 def check_number(name: str, value: Any, least: float = 0.0) -> float:
@@ -81,4 +117,23 @@ def check_number(name: str, value: Any, least: float = 0.0) -> float:
             return float(value)
     except (TypeError, ValueError, ArithmeticError):
         pass
-    raise CentroidsimError(f"{name} must be a number of at least {least:g}; got {brief(value)}")
+    raise _must_be(name, f"a number of at least {least:g}", value)
+
+
+def check_positions(values: Any, size: int, least: int = 0) -> list[int]:
+    """A checked copy of a saved list of row or column numbers."""
+    require(type(values) is list, "expected a list")
+    require(
+        all(type(at) is int and least <= at < size for at in values), "a number is out of range"
+    )
+    return list(values)
+
+
+def require(holds: object, problem: str) -> None:
+    """Refuse saved data that breaks a rule."""
+    if not holds:
+        raise CentroidsimError(problem)
+
+
+def _must_be(name: str, wanted: str, value: object) -> CentroidsimError:
+    return CentroidsimError(f"must be {wanted}; got {brief(value)}", parameter=name)

@@ -26,17 +26,28 @@ def dot(a: Vector, b: Vector) -> float:
     return total
 
 
+def norm(a: Vector) -> float:
+    """A vector's length: its distance from the origin."""
+    return euclidean(a, [0.0] * len(a))
+
+
 def euclidean(a: Vector, b: Vector) -> float:
-    """The square root of the sum of the squared gaps."""
-    total = 0.0
-    for x, y in zip(a, b):
-        gap = x - y
-        total += gap * gap
+    """The square root of the sum of the squared differences."""
+    total = squared_euclidean(a, b)
     return sqrt(total) if TINY < total < HUGE else rescaled_distance(a, b, 2.0)
 
 
+def squared_euclidean(a: Vector, b: Vector) -> float:
+    """The sum of the squared differences."""
+    total = 0.0
+    for x, y in zip(a, b):
+        difference = x - y
+        total += difference * difference
+    return total
+
+
 def manhattan(a: Vector, b: Vector) -> float:
-    """The sum of the gaps."""
+    """The sum of the differences, signs aside."""
     total = 0.0
     for x, y in zip(a, b):
         total += abs(x - y)
@@ -44,17 +55,17 @@ def manhattan(a: Vector, b: Vector) -> float:
 
 
 def chebyshev(a: Vector, b: Vector) -> float:
-    """The largest gap."""
+    """The largest difference."""
     largest = 0.0
     for x, y in zip(a, b):
-        gap = abs(x - y)
-        if gap > largest:
-            largest = gap
+        difference = abs(x - y)
+        if difference > largest:
+            largest = difference
     return largest
 
 
 def minkowski(a: Vector, b: Vector, p: float) -> float:
-    """The p-th root of the sum of the gaps to the power p."""
+    """The p-th root of the sum of the differences to the power p."""
     total = 0.0
     try:
         for x, y in zip(a, b):
@@ -65,7 +76,7 @@ def minkowski(a: Vector, b: Vector, p: float) -> float:
 
 
 def rescaled_distance(a: Vector, b: Vector, p: float) -> float:
-    """Minkowski distance in units of the largest gap, where no power can overflow or vanish."""
+    """Minkowski distance in units of the largest difference, so that no power can overflow."""
     largest = chebyshev(a, b)
     if largest == 0.0 or largest == float("inf"):
         return largest
@@ -147,8 +158,7 @@ def hamming(a: Sequence[Any], b: Sequence[Any]) -> float:
     """The count of positions that differ."""
     total = 0.0
     for x, y in zip(a, b):
-        if x != y:
-            total += 1.0
+        total += x != y
     return total
 
 

@@ -12,6 +12,7 @@ from .data.cells import ANY, BITS, DIRECTIONS, NUMBERS, CellRule, Row, check_pai
 from .errors import CentroidsimError, brief, check_choice, check_number, listing
 
 Center = Union[str, Callable[[list[Row]], Row]]
+Formula = Callable[[Row, Row], float]
 CENTERS = ("mean", "median", "mode", "direction")
 
 
@@ -30,19 +31,22 @@ class Distance:
     """A metric as the rest of the package sees it: a formula, and what is known about it.
 
     Calling it checks the input; `formula` does not. `family` tells `search` which shortcuts hold.
-    `center` is the centre of a cluster and `class_center` that of a class.
+    `center` is the centre of a cluster and `class_center` that of a class. If the distance is a
+    sum with a term for each column, or with `root` its square root, `sum_of_terms` gives that sum.
     """
 
     def __init__(
         self,
         name: str,
-        formula: Callable[[Row, Row], float],
+        formula: Formula,
         cells: CellRule = NUMBERS,
         *,
         family: str | None = None,
         center: Center = "mean",
         class_center: Center = "mean",
         symmetric: bool = True,
+        sum_of_terms: Formula | None = None,
+        root: bool = False,
     ) -> None:
         self.name = name
         self.formula = formula
@@ -51,6 +55,8 @@ class Distance:
         self.center = center
         self.class_center = class_center
         self.symmetric = symmetric
+        self.sum_of_terms = sum_of_terms
+        self.root = root
 
     def __call__(self, a: Any, b: Any) -> float:
         if self.family == "jaccard":
@@ -79,12 +85,23 @@ class Distance:
         return [distance / unit for distance in distances]
 
 
-euclidean = Distance("euclidean", formulas.euclidean)
-manhattan = Distance("manhattan", formulas.manhattan, center="median")
+euclidean = Distance(
+    "euclidean", formulas.euclidean, sum_of_terms=formulas.squared_euclidean, root=True
+)
+manhattan = Distance(
+    "manhattan", formulas.manhattan, center="median", sum_of_terms=formulas.manhattan
+)
 chebyshev = Distance("chebyshev", formulas.chebyshev)
 cosine = Distance("cosine", formulas.cosine, DIRECTIONS, center="direction")
 angle = Distance("angle", formulas.angle, DIRECTIONS, center="direction")
-hamming = Distance("hamming", formulas.hamming, ANY, center="mode", class_center="mode")
+hamming = Distance(
+    "hamming",
+    formulas.hamming,
+    ANY,
+    center="mode",
+    class_center="mode",
+    sum_of_terms=formulas.hamming,
+)
 jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
 
 BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
@@ -130,7 +147,27 @@ def resolve(metric: str | Metric) -> Distance:
     if family == "minkowski" and order.replace(".", "", 1).isdecimal():
         return minkowski(float(order))
     known = listing([*BUILTIN, "minkowski:3", *_registered], most=30)
-    raise CentroidsimError(f"unknown metric {brief(metric)}; choose from {known}")
+    raise CentroidsimError(f"unknown metric {brief(metric)}", f"choose from {known}")
+
+
+class MetricNeeded(CentroidsimError):
+    """The metric passed to `load`, or the lack of one, does not suit the saved model."""
+
+
+def saved_metric(saved: str | None, given: str | Metric | None) -> str | Metric:
+    """The metric for a model that was saved with this name, when the caller has `given` one."""
+    if saved is not None and is_builtin_name(saved):
+        if given is not None and resolve(given).name != saved:
+            raise MetricNeeded(f"the model was fitted with {saved}", "leave out {metric}")
+        return saved
+    if given is not None:
+        return given
+    if saved is None or saved not in _registered:
+        raise MetricNeeded(
+            "the model uses your own metric" + (f", {brief(saved)}" if saved else ""),
+            "pass it again with {metric}, or register it under that name",
+        )
+    return saved
 
 
 def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
@@ -148,8 +185,8 @@ def _as_distance(metric: Any, name: str) -> Distance:
         raise CentroidsimError(f"a metric is a name or a function of two rows; got {brief(metric)}")
     if hasattr(metric, "distance_instead"):
         raise CentroidsimError(
-            f"{metric.__name__} is a similarity, so it would pick the farthest row; "
-            f'use metric="{metric.distance_instead}"'
+            f"{metric.__name__} is a similarity, so it would pick the farthest row",
+            f'use metric="{metric.distance_instead}"',
         )
     center = getattr(metric, "center", "mean")
     if not callable(center):

@@ -27,7 +27,7 @@ def norm(a: Row, p: float = 2) -> float:
     (5.0, 7.0)
     """
     a = check_vector(a, NUMBERS, "the vector")
-    return minkowski(p).formula(a, [0.0] * len(a))
+    return formulas.norm(a) if p == 2 else minkowski(p).formula(a, [0.0] * len(a))
 
 
 def acos(x: float) -> float:

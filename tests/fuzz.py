@@ -11,10 +11,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["centroidsim"]):
-    from centroidsim import CentroidsimError, CsvError, Dataset, load, read_csv
-    from centroidsim.reading.convert import Schema
-    from centroidsim.reading.feed import Feed
-    from centroidsim.reading.options import Options
+    from centroidsim import (
+        CentroidsimError,
+        CsvError,
+        Dataset,
+        fit_csv,
+        load,
+        predict_csv,
+        read_csv,
+    )
     from centroidsim.storage import checksum
 
 OPTIONS = [
@@ -25,7 +30,7 @@ OPTIONS = [
     {"label": None},
     {"label": 0},
 ]
-TRAINED = Schema(",", ".", [], 3, ["w", "h", "kind"], [0, 1], [])
+TRAINED = fit_csv(io.StringIO("w,h,kind\n1,9,a\n9,1,b\n"), metric="euclidean")
 
 
 def fuzz_csv(data):
@@ -34,7 +39,7 @@ def fuzz_csv(data):
         table = read_csv(io.StringIO(text, newline=""), **OPTIONS[len(data) % len(OPTIONS)])
         Dataset(table.X, table.y)
     with contextlib.suppress(CsvError):
-        list(Feed(io.StringIO(text, newline=""), TRAINED, Options(), len(data) % 2).batches())
+        list(predict_csv(TRAINED, io.StringIO(text, newline="")))
 
 
 def fuzz_model(data):

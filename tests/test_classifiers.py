@@ -114,6 +114,11 @@ class Classroom(Case):
         for ask in cs.most_similar_cosine, cs.most_similar_euclid, cs.most_similar_manhattan:
             self.assertEqual(ask(averages, IRIS_QUERY), "Iris-setosa")
 
+    def test_each_function_has_its_own_metric(self):
+        averages = [[20, 20, "angle"], [12, 12.5, "line"], [10, 13.5, "blocks"]]
+        asks = cs.most_similar_cosine, cs.most_similar_euclid, cs.most_similar_manhattan
+        self.assertEqual([ask(averages, [10, 10]) for ask in asks], ["angle", "line", "blocks"])
+
     def test_nothing_is_inferred(self):
         text = "".join(f"{n},{1.7e9 + n},{n % 2}.5\n" for n in range(60)) + "1,1,total\n"
         expected = [[29, 1.7e9 + 29, "0.5"], [30, 1.7e9 + 30, "1.5"], [1, 1, "total"]]

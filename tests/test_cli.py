@@ -96,6 +96,32 @@ class Explore(Command):
         log = "time,x,label\n" + "".join(f"{t}.5,{t % 2},{t % 2}\n" for t in range(30))
         self.assertIn("split in order", run("evaluate", "-", stdin=log)[1])
 
+    def test_evaluate_scales_by_the_training_rows_alone(self):
+        # On the training ranges (1, 9) is nearer b. The far test row would shrink x and make it a.
+        train, test = "x,y,kind\n0,10,a\n1,0,b\n", self.file("x,y,kind\n1,9,b\n1000,0,b\n")
+        flags = "--model", "centroid", "--metric", "euclidean", "--scale", "minmax"
+        rows = self.records("evaluate", "-", "--test", test, *flags, stdin=train)
+        self.assertEqual(rows[0]["accuracy"], 1)
+
+    def test_evaluate_keeps_a_log_in_order(self):
+        # Each stretch of the log has values of its own, so only shuffling can teach them.
+        log = "".join(f"{n // 8 * 10 + n % 2}.5,k{n % 2}\n" for n in range(40))
+        flags = "evaluate", "-", "--model", "knn", "-k", "1", "--metric", "euclidean"
+        self.assertEqual(self.records(*flags, stdin=log)[0]["accuracy"], 1)
+        self.assertLess(self.records(*flags, "--ordered", stdin=log)[0]["accuracy"], 0.7)
+
+    def test_the_confusion_matrix_has_the_truth_in_rows(self):
+        test = self.file("w,h,kind\n0,1,a\n0,1,b\n1,1,b\n")
+        flags = "--model", "centroid", "--metric", "euclidean"
+        out = run("evaluate", "-", "--test", test, *flags, stdin=TRAIN)[1]
+        self.assertRegex(out, r"\na +1 +0\b.*\nb +2 +0\b")
+
+    def test_weights_change_the_vote(self):
+        flags = "classify", "-", "1", "--model", "knn", "-k", "3", "--metric", "euclidean"
+        for weights, winner in ("uniform", "b"), ("distance", "a"):
+            rows = self.records(*flags, "--weights", weights, stdin="0,a\n9,b\n10,b\n")
+            self.assertEqual(rows[0]["nearest by euclidean"], winner)
+
     def test_neighbors(self):
         found = self.records("neighbors", "sample:penguins", "--row", "0", "--scale", "minmax")[0]
         self.assertEqual((found["row"], found["line"]), (16, 18))
@@ -162,7 +188,7 @@ class Predict(Command):
         ):
             self.assertEqual(self.answers(model, text), ["a", "b"])
         self.fails("'h'", "predict", model, "-", stdin="w,depth\n1,2\n")
-        self.fails("2 or 4 cells", "predict", model, "-", stdin="1,2,3\n")
+        self.fails("2 or 4 cells", "predict", model, "-", stdin="1,2,3,4,5\n")
 
     def test_another_dialect_than_the_training_files(self):
         text = "sep=;\n7,5;3,5;1,5;?\n8,5;9,5;5,5;?\n"

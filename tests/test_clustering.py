@@ -78,6 +78,11 @@ class Density(Case):
         model = cs.DBSCAN(1).fit(column(0, 5))
         self.assertEqual((model.labels_, model.predict_one([0])), ([-1, -1], -1))
 
+    def test_a_row_at_exactly_eps_is_in_reach(self):
+        model = cs.DBSCAN(2, min_samples=3).fit(column(0, 2, 4, 9))
+        self.assertEqual((model.labels_, model.core_sample_indices_), ([0, 0, 0, -1], [1]))
+        self.assertEqual(model.predict(column(4, 4.01)), [0, -1])
+
     def test_suggested_eps_finds_the_groups(self):
         grid = [[x + shift, y] for shift in (0, 50) for x in range(8) for y in range(8)]
         rows = [*grid, [25, 90], [1e6, 0]]

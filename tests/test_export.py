@@ -70,6 +70,11 @@ class Exported(Case):
         for row in [1], [0, 0], [1, float("nan")], [1, None], [1, "x"]:
             self.assertRaises(ValueError, scope["predict"], row)
 
+    def test_a_row_at_exactly_the_limit_is_answered(self):
+        scope = {}
+        exec(cs.export_python(cs.NearestCentroid(max_distance=2).fit([[0]], ["a"])), scope)
+        self.assertEqual([scope["predict"]([x]) for x in (2, 2.01)], ["a", None])
+
     def test_what_cannot_be_exported(self):
         own = cs.NearestCentroid(lambda a, b: 0).fit([[1]], ["a"])
         for model in own, cs.DBSCAN(1).fit(column(1)), cs.KMeans(1):

@@ -1,3 +1,4 @@
+import re
 from random import Random
 from xml.etree import ElementTree
 
@@ -32,6 +33,19 @@ class Pictures(Case):
         path = self.folder() / "picture.svg"
         figure.save(path)
         self.assertEqual(path.read_text(encoding="utf-8"), figure.svg)
+
+    def test_larger_values_are_higher_and_further_right(self):
+        svg = cs.scatter([[0, 0], [10, 10]], centers=[[5, 5]]).svg
+        path = re.search(r'<path d="([^"]*)" fill="#0072b2"', svg)[1]
+        low, high = ([*map(float, p)] for p in re.findall(r"M([\d.]+) ([\d.]+)", path))
+        self.assertTrue(low[0] < high[0] and low[1] > high[1])
+        heights = dict(re.findall(r'y="([\d.]+)" text-anchor="end">(\d+)<', svg)[::-1])
+        self.assertAlmostEqual(float({v: k for k, v in heights.items()}["10"]) - 4, high[1], 0)
+
+    def test_a_heat_map_runs_from_dark_to_bright(self):
+        colours = re.findall(r'<path stroke="(#\w+)" d="m(\d)', cs.heatmap([[0, 5, 10]]).svg)
+        # These are the two ends of viridis.
+        self.assertEqual((colours[0], colours[2]), (("#440154", "0"), ("#fde725", "2")))
 
     def test_large_inputs_stay_small_and_say_so(self):
         random = Random(0)

@@ -26,9 +26,9 @@ LAYERS = """
 """
 LEVEL = {name: at for at, line in enumerate(LAYERS.splitlines()) for name in line.split()}
 STANDARD = """
-    __future__ argparse array ast binascii codecs collections contextlib contextvars csv
+    __future__ argparse array ast binascii bisect codecs collections contextlib contextvars copy csv
     functools gc heapq html importlib inspect io itertools json math operator os pickle random
-    re shutil stat struct sys tempfile time typing unicodedata warnings
+    re shutil stat string struct sys tempfile time typing unicodedata warnings
 """.split()
 BY_HAND = {"dist", "hypot", "sumprod", "acos", "asin", "atan", "atan2"}
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import csv
-import re
 from argparse import ArgumentParser, HelpFormatter, Namespace
 from functools import partial
 from typing import Any, NoReturn
 
-from ..errors import CentroidsimError
+from ..errors import CentroidsimError, Message
 from ..reading.options import Options
+from ..reading.vector import split_cells
 
-_HEADER = {"auto": "auto", "yes": True, "true": True, "no": False, "false": False}
+_HEADER: dict[str, Any] = {"auto": "auto", "yes": True, "true": True, "no": False, "false": False}
 _DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_VALUES = {"True": "yes", "False": "no", "None": "none", '"."': "'.'", '","': "','"}
+_PYTHON_MARKS = '"[]'
 _PARAMETERS = {
     "n_neighbors": "-k",
     "n_clusters": "-k",
@@ -36,7 +37,7 @@ class Parser(ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        raise CentroidsimError(f"{message}; see {self.prog} --help")
+        raise CentroidsimError(f"{message}", f"see {self.prog} --help")
 
     def read(self, words: list[str]) -> Namespace:
         """Parse the words after the command's name."""
@@ -62,7 +63,7 @@ def add_file(parser: Parser, roles: bool = True) -> None:
         "reading the file",
         "COLS is names or indexes from 0, with commas between" if roles else None,
     )
-    several: dict[str, Any] = {"action": "extend", "type": split_commas}
+    several: dict[str, Any] = {"action": "extend", "type": split_cells}
     add = group.add_argument
     if roles:
         add("--label", metavar="COL", type=str.strip, help="the column of classes, or none")
@@ -114,7 +115,13 @@ def add_metric(parser: Parser, default: str = "euclidean") -> None:
 def add_model(parser: Parser, default: str = "centroid") -> None:
     """--model, and the settings of kNN."""
     parser.add_argument("--model", choices=["centroid", "knn"], help=f"default: {default}")
-    parser.add_argument("-k", type=int, help="how many neighbours vote in knn (default: 5)")
+    parser.add_argument(
+        "-k",
+        dest="n_neighbors",
+        metavar="K",
+        type=int,
+        help="how many neighbours vote in knn (default: 5)",
+    )
     parser.add_argument("--weights", choices=["uniform", "distance"], help="of the votes in knn")
 
 
@@ -127,39 +134,27 @@ def add_svg(parser: Parser, axes: bool = True) -> None:
         )
 
 
-def reading_options(args: Namespace) -> Options:
-    """The options that were given as flags."""
-    given = {name: getattr(args, name, None) for name in Options._fields}
-    options = Options(**{name: value for name, value in given.items() if value is not None})
-    return options._replace(
-        label=None if options.label.lower() == "none" else options.label,
-        header=_HEADER[str(options.header)],  # type: ignore[arg-type]
-        delimiter=_DELIMITER_WORDS.get(options.delimiter or "", options.delimiter),
-    )
+def reading_options(args: Namespace) -> dict[str, Any]:
+    """The options of `read_csv` that were given as flags."""
+    options = given(args, *Options._fields)
+    if options.get("label", "").lower() == "none":
+        options["label"] = None
+    for name, words in ("header", _HEADER), ("delimiter", _DELIMITER_WORDS):
+        if name in options:
+            options[name] = words.get(options[name], options[name])
+    return options
 
 
-def split_commas(text: str) -> list[str]:
-    """The items of `a,b,"c,d"`."""
-    try:
-        return [item.strip() for item in next(csv.reader([text], skipinitialspace=True))]
-    except csv.Error as problem:
-        raise CentroidsimError(f"cannot split an argument at its commas: {problem}") from None
+def given(args: Namespace, *names: str) -> dict[str, Any]:
+    """Those of these flags that were given, as keyword arguments."""
+    return {name: getattr(args, name) for name in names if getattr(args, name, None) is not None}
 
 
-def in_flags(message: str) -> str:
-    """A message of the library, with its keyword arguments spelled as flags."""
+def in_flags(message: Message) -> str:
+    """A message of the library, with flags in place of its keyword arguments."""
+    return message.worded(_flag, _PARAMETERS)
 
-    def flag(match: re.Match[str]) -> str:
-        if not match[1]:
-            return match[0]
-        value = (match[2] or "").strip('"[]')
-        value = {"True": "yes", "False": "no", "None": "none", ".": "'.'", ",": "','"}.get(
-            value, value
-        )
-        return f"--{match[1].replace('_', '-')} {value}".rstrip()
 
-    for name, spelled in _PARAMETERS.items():
-        message = message.replace(f"{name} must be", f"{spelled} must be")
-    names = "|".join([*Options._fields, "metric"])
-    value = r'"[\w.,-]+"|\[\d+\]|True|False|None'
-    return re.sub(rf"(?<!\w)'[^']*'|(?<![\w/.-])({names})=({value}|(?![\w/]))", flag, message)
+def _flag(name: str, value: str) -> str:
+    flag = _PARAMETERS.get(name, f"--{name.replace('_', '-')}")
+    return f"{flag} {_VALUES.get(value, value.strip(_PYTHON_MARKS))}".rstrip()

@@ -12,13 +12,12 @@ from ..data.cells import Row
 
 def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> Iterator[str]:
     """Lines that go from the query q and each class average c to the three distances."""
-    origin = [0.0] * len(query)
-    q_length = formulas.euclidean(query, origin)
+    q_length = formulas.norm(query)
     yield ""
     yield f"q = {_vector(query)}"
     yield f"|q| = sqrt({_sum('{0}^2', query)}) = {q_length:.6g}"
     for label, c in zip(classes, centroids):
-        product, c_length = formulas.dot(query, c), formulas.euclidean(c, origin)
+        product, c_length = formulas.dot(query, c), formulas.norm(c)
         cosine = formulas.cosine_similarity(query, c)
         straight = formulas.euclidean(query, c)
         gaps = [abs(x - y) for x, y in zip(query, c)]

@@ -1,96 +1,34 @@
-"""What commands take in: files, vectors and metrics."""
+"""What commands take in: files and metrics."""
 
 from __future__ import annotations
 
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
 from importlib import import_module
-from io import TextIOWrapper
-from typing import Any, TextIO
+from typing import Any
 
-from ..data.dataset import Dataset
-from ..errors import CentroidsimError, CsvError, brief, counted, listing
+from ..errors import CentroidsimError, brief
 from ..metrics import is_builtin_name, register_metric
-from ..reading.convert import clean_text
-from ..reading.notation import to_number
-from ..reading.plan import infer_plan
-from ..reading.records import opened
-from ..reading.table import Table, open_table
-from .arguments import reading_options, split_commas
-from .terminal import remark
+from ..reading.sources import Source, Stream
+from .arguments import given
 
 
-@contextmanager
-def open_file(name: str, encoding: str, errors: str = "strict") -> Iterator[TextIO]:
-    """A FILE argument as text. Any CsvError from it is given that name."""
-    try:
-        if name == "-" and hasattr(sys.stdin, "buffer"):
-            stream = TextIOWrapper(sys.stdin.buffer, encoding, errors, newline="")
-            try:
-                yield stream
-            finally:
-                stream.detach()
-        elif name == "-":
-            yield sys.stdin
-        elif name.startswith("sample:"):
-            from ..samples import open_sample
+def source_of(name: str) -> Source:
+    """What a FILE argument stands for: standard input, a sample, or a path."""
+    if name == "-":
+        return Stream(getattr(sys.stdin, "buffer", sys.stdin), "standard input")
+    if name.startswith("sample:"):
+        from ..samples import open_sample
 
-            yield open_sample(name.removeprefix("sample:"))
-        else:
-            with opened(name, encoding) as file:
-                file.reconfigure(errors=errors)  # type: ignore[attr-defined]
-                yield file
-    except CsvError as error:
-        error.path = _called(name)
-        raise
+        return Stream(open_sample(name.removeprefix("sample:")), name)
+    return name
 
 
-@contextmanager
-def open_data(
-    args: Namespace, labelled: bool = True, name: str | None = None, like: Table | None = None
-) -> Iterator[Table]:
-    """The table in FILE, or in `name`, saying what was understood of it."""
-    name, options = name or args.file, reading_options(args).checked()
-    planner = partial(infer_plan, labelled=labelled, like=like.plan if like else None)
-    with open_file(name, options.encoding) as file, open_table(file, options, planner) as table:
-        if labelled and table.plan.roles.label.column is None:
-            raise CentroidsimError("this command needs a label; name its column with label=")
-        yield table
-    remark(f"{_called(name)}: {counted(table.rows_read, 'row')}; {'; '.join(table.plan.notes)}")
-
-
-def read_data(args: Namespace, labelled: bool = True) -> tuple[Dataset, Table]:
-    """All the rows of FILE."""
-    with open_data(args, labelled) as table:
-        return table.read(), table
-
-
-def parse_vector(text: str, table: Table) -> list[Any]:
-    """A VECTOR argument. With semicolons between its values, it may have decimal commas."""
-    schema = table.plan.schema
-    cells = text.split(";") if ";" in text else split_commas(text)
-    called = f"the vector {brief(text.strip())}"
-    if len(cells) != len(schema.features):
-        raise CentroidsimError(
-            f"{called} has {counted(len(cells), 'value')}, but the file has "
-            f"{counted(len(schema.features), 'feature')}, "
-            f"the columns {listing(map(schema.key, schema.features))}"
-            + "".join(f"; {note}" for note in table.plan.notes if note.startswith("left out"))
-        )
-    values: list[Any] = []
-    for cell, at in zip(cells, schema.features):
-        is_text = at in schema.text
-        values.append(clean_text(cell, ()) if is_text else to_number(cell.replace(",", "."), "."))
-        if values[-1] is None:
-            raise CentroidsimError(
-                f"{called} has {brief(cell)} for column {brief(schema.key(at))}, "
-                f"which needs {'a category' if is_text else 'a finite number'}"
-            )
-    return values
+def model_options(args: Namespace) -> dict[str, Any]:
+    """The flags that choose a model, as keyword arguments."""
+    options = given(args, "model", "scale", "n_neighbors", "weights", "max_distance")
+    return {**options, "metric": metric_name(args.metric)} if args.metric else options
 
 
 def metric_name(given: str | None, default: str = "euclidean") -> str:
@@ -118,11 +56,7 @@ def refuse_overwriting(output: str | None, source: str) -> None:
         and os.path.exists(source)
         and os.path.samefile(output, source)
     ):
-        raise CentroidsimError(f"{output} is the input file; choose another name for the output")
-
-
-def _called(name: str) -> str:
-    return "standard input" if name == "-" else name
+        raise CentroidsimError(f"{output} is the input file", "choose another name for the output")
 
 
 def _is_foreign(function: Any) -> bool:

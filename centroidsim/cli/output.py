@@ -11,7 +11,7 @@ from math import isfinite
 from typing import Any
 
 from ..reading.notation import is_number
-from ..support.text import columns_taken, printable
+from ..support.text import columns_taken, figure, printable
 from .terminal import progress_line, remark
 
 _ROWS_AT_A_TIME = 200
@@ -101,13 +101,6 @@ def say(style: str, text: str = "") -> None:
         print(printable(text))
     elif text:
         remark(text)
-
-
-def figure(value: float, places: int = 3) -> str:
-    """A number to so many places, or in exponent form where those would hide or bloat it."""
-    if value == 0 or 10.0 ** (1 - places) <= abs(value) < 1e15:
-        return f"{value + 0.0:.{places}f}"
-    return f"{value:.3g}"
 
 
 def _shown(cell: Any, places: int) -> str:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
 from typing import Any
 
 from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..reading.options import name_or_index
-from ..reading.table import Table
-from . import preparing
+from ..workflows.preparing import names_after, through, transformers
 from .terminal import remark
 
 
@@ -24,21 +22,20 @@ def identity(data: Dataset, row: int) -> list[Any]:
 
 
 def drawable(
-    data: Dataset, table: Table, args: Namespace
+    data: Dataset, x: str | None, y: str | None
 ) -> tuple[Dataset, dict[str, Any], list[Any]]:
     """The rows in the file's own units, the axes to draw, and the steps that encoded any text."""
-    schema = table.plan.schema
-    steps = [step.fit(data) for step in preparing.transformers(schema, None)]
-    data = preparing.through(steps, data)
-    names = preparing.feature_names(schema, steps)
-    data = data.copy_with(data.X, names if schema.names else [f"column {name}" for name in names])
-    chosen = [_feature(axis, names) for axis in (args.x, args.y)]
+    columns = data.layout
     # Numeric features make better axes than one-hot ones, so they are offered first.
-    numeric = set(pick(schema.feature_names(), schema.places(text=False)))
+    numeric = set(pick(columns.titles(), data.numeric_columns()))
+    steps = [step.fit(data) for step in transformers(data, None)]
+    data, names = through(steps, data), names_after(steps, columns)
+    data = data.copy_with(data.X, names if columns.names else [f"column {name}" for name in names])
+    chosen = [_feature(axis, names) for axis in (x, y)]
     order = sorted(range(len(names)), key=lambda at: names[at] not in numeric)
     spare = (at for at in order if at not in chosen)
-    x, y = (next(spare, None) if at is None else at for at in chosen)
-    return data, {"x": x or 0, "y": y}, steps
+    across, up = (next(spare, None) if at is None else at for at in chosen)
+    return data, {"x": across or 0, "y": up}, steps
 
 
 def _feature(name: str | None, names: list[str]) -> int | None:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from io import TextIOWrapper
 from time import monotonic
 
-from ..errors import DataWarning
+from ..errors import DataWarning, Message
 from ..support import progress
 from ..support.text import printable
 from .arguments import in_flags
@@ -22,14 +22,17 @@ class _ProgressLine:
     """One line that is written over, and wiped before anything else is printed."""
 
     def __init__(self) -> None:
-        self.task = ""
+        self.shows_progress = False
         self._due = monotonic() + _SECONDS_BETWEEN_UPDATES
         self._length = 0
 
-    def show(self, text: str) -> None:
+    def note(self, message: Message) -> None:
+        remark(in_flags(message))
+
+    def progress(self, text: str) -> None:
         if monotonic() >= self._due:
             self._due = monotonic() + _SECONDS_BETWEEN_UPDATES
-            text = printable(self.task + text)[:78]
+            text = printable(text)[:78]
             print("\r" + text.ljust(self._length), end="", file=sys.stderr, flush=True)
             self._length = len(text)
 
@@ -54,7 +57,8 @@ def session() -> Iterator[None]:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    token = progress.listener.set(progress_line.show if sys.stderr.isatty() else None)
+    progress_line.shows_progress = sys.stderr.isatty()
+    token = progress.listener.set(progress_line)
     # Rows make no reference cycles, so looking for some only slows the reading of a file.
     thresholds = gc.get_threshold() if hasattr(gc, "get_threshold") else None
     if thresholds:
@@ -62,9 +66,7 @@ def session() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", DataWarning)
-            warnings.showwarning = lambda message, *_, **__: remark(
-                f"warning: {in_flags(str(message))}"
-            )
+            warnings.showwarning = _show_warning
             yield
         sys.stdout.flush()
     finally:
@@ -72,3 +74,7 @@ def session() -> Iterator[None]:
         progress.listener.reset(token)
         if thresholds:
             gc.set_threshold(*thresholds)
+
+
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    remark(f"warning: {in_flags(message) if isinstance(message, Message) else message}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import chain
 from math import isfinite
 from typing import Any, NamedTuple
@@ -14,11 +14,12 @@ Row = Sequence[Any]
 
 
 class CellRule(NamedTuple):
-    """What a metric or a model needs of each row."""
+    """What a metric or a model needs of each row, and what to say if `accepts` refuses one."""
 
     numeric: bool
     accepts: Callable[[Row], bool] | None = None
-    complaint: str = ""
+    problem: str = ""
+    remedy: str = ""
 
 
 ANY = CellRule(numeric=False)
@@ -26,12 +27,14 @@ NUMBERS = CellRule(numeric=True)
 DIRECTIONS = CellRule(
     True,
     formulas.has_direction,
-    "is a zero vector, which has no direction; leave it out, or use the metric 'euclidean'",
+    "a zero vector has no direction",
+    "leave it out, or use the metric 'euclidean'",
 )
 BITS = CellRule(
     True,
     formulas.is_bits,
-    "holds a number other than 0 or 1; Jaccard compares 0/1 vectors, or two sets",
+    "it holds a number other than 0 or 1",
+    "Jaccard compares 0/1 vectors, or two sets",
 )
 
 
@@ -59,6 +62,11 @@ def is_gap(value: Any) -> bool:
         return value is None or bool(value != value)
     except (TypeError, ValueError, ArithmeticError):
         return True
+
+
+def holds_numbers(column: Iterable[Any]) -> bool:
+    """Whether any cell is a number. One stray word must not turn a column into text."""
+    return any(hasattr(kind, "__float__") for kind in set(map(type, column)))
 
 
 def all_finite(values: Any) -> bool:
@@ -90,7 +98,7 @@ def check_cells(
         rows = [tuple(map(float, row)) for row in rows] if cells.numeric else list(map(list, rows))
     if cells.accepts and not all(map(cells.accepts, rows)):
         first = list(map(cells.accepts, rows)).index(False)
-        raise CentroidsimError(f"{where(first)} {cells.complaint}")
+        raise CentroidsimError(cells.problem, cells.remedy, row=where(first))
     return rows
 
 
@@ -120,9 +128,9 @@ def _check_row(
     for column, cell in enumerate(row):
         try:
             checked.append(_check_cell(cell, cells.numeric))
-        except CentroidsimError as problem:
-            name = brief(names[column] if names else column)
-            raise CentroidsimError(f"{where(at)}, column {name}: {problem}") from None
+        except CentroidsimError as error:
+            error.row, error.column = where(at), names[column] if names else column
+            raise
     return tuple(checked) if cells.numeric else checked
 
 
@@ -131,7 +139,7 @@ def _check_cell(cell: Any, numeric: bool) -> Any:
         return cell
     cell = to_builtin(cell)
     if is_gap(cell):
-        raise CentroidsimError(f"the value is missing ({cell!r}); drop the row or fill the gap")
+        raise CentroidsimError(f"the value is missing ({cell!r})", "drop the row or fill the gap")
     if numeric:
         cell = _as_float(cell)
     if isinstance(cell, float) and not isfinite(cell):
@@ -142,8 +150,8 @@ def _check_cell(cell: Any, numeric: bool) -> Any:
 def _as_float(cell: Any) -> float:
     if isinstance(cell, (str, bytes)):
         raise CentroidsimError(
-            f"found the text {brief(cell)} where a number is needed; "
-            "convert it, leave the column out, or use OneHotEncoder"
+            f"found the text {brief(cell)} where a number is needed",
+            "convert it, leave the column out, or use OneHotEncoder",
         )
     try:
         return float(cell)

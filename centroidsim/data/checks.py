@@ -40,6 +40,8 @@ def check_table(
         if like and like.names != names:
             positions = data.layout.matched_to(like)
             data.X, data.feature_names = [pick(row, positions) for row in data.X], like.names
+    if like:
+        data.source = like.source
     data.X = check_cells(data.X, cells, where, data.feature_names, no_copy=no_copy)
     return data
 
@@ -58,7 +60,7 @@ def check_query(x: Any, like: Columns, cells: CellRule) -> Row:
 def labels_for(data: Dataset, y: Any) -> list[Any]:
     """The checked labels for these rows: `y`, or else the Dataset's own."""
     if y is None and data.y is None:
-        raise CentroidsimError("the rows have no labels; pass y, or read the file with label=")
+        raise CentroidsimError("the rows have no labels", "pass y, or read the file with {label}")
     return check_labels(data.y if y is None else y, len(data))
 
 
@@ -69,7 +71,7 @@ def check_names(names: Any, width: int) -> list[str]:
         raise CentroidsimError(f"got {counted(len(names), 'name')} for {counted(width, 'column')}")
     repeat = first_repeat(names)
     if repeat is not None:
-        raise CentroidsimError(f"two columns are named {brief(repeat)}; rename one")
+        raise CentroidsimError(f"two columns are named {brief(repeat)}", "rename one")
     return list(names)
 
 
@@ -79,7 +81,9 @@ def _details(data: Dataset) -> dict[str, Any]:
 
 def _gather(X: Any) -> Dataset:
     if isinstance(X, (str, PathLike)):
-        raise CentroidsimError(f"expected rows but got {brief(X)}; read a file with read_csv first")
+        raise CentroidsimError(
+            f"expected rows but got {brief(X)}", "read a file with read_csv first"
+        )
     if hasattr(X, "columns") and hasattr(X, "values"):
         named = all(isinstance(name, str) for name in X.columns)
         names = check_names(X.columns, len(X.columns)) if named else None
@@ -111,8 +115,9 @@ def _list_rows(data: Dataset, like: Columns | None, where: Callable[[int], str])
                 wanted = pick(keys, Columns(len(keys), keys).matched_to(Columns(len(names), names)))
                 if not fitted and len(keys) != len(names):
                     raise CentroidsimError(f"it has {len(keys)} values, the first has {len(names)}")
-        except CentroidsimError as problem:
-            raise CentroidsimError(f"{where(at)}: {problem}") from None
+        except CentroidsimError as error:
+            error.row = where(at)
+            raise
         data.X.append([row[key] for key in wanted])
 
 

@@ -9,17 +9,25 @@ from unicodedata import normalize
 
 from ..errors import CentroidsimError, brief, listing
 from .cells import as_list
+from .schema import Schema
 
 
 class Columns(NamedTuple):
-    """The columns that something was fitted on."""
+    """The columns that something was fitted on, and the file that they came from, if any."""
 
     width: int
     names: list[str] | None = None
+    source: Schema | None = None
 
-    def title(self, at: int) -> str:
-        """A column's name in a message."""
-        return brief(self.names[at] if self.names else at)
+    def key(self, at: int) -> str | int:
+        """A column's name or, if it has none, its index in the file or the row."""
+        if self.names:
+            return self.names[at]
+        return self.source.features[at] if self.source else at
+
+    def titles(self) -> list[str]:
+        """Each column's `key`, as text."""
+        return [str(self.key(at)) for at in range(self.width)]
 
     def matched_to(self, fitted: Columns) -> list[int]:
         """Where each fitted column stands among these: by name if both have names."""
@@ -78,7 +86,7 @@ def _locate_loosely(column: Any, among: Columns, loose: dict[str, list[int]]) ->
         if len(found) == 1:
             return found[0]
         if among.names is None:
-            raise CentroidsimError(f"the columns have no names; give {brief(column)} as an index")
+            raise CentroidsimError("the columns have no names", f"give {brief(column)} as an index")
         problem = "more than one column could be" if found else "there is no column"
         raise CentroidsimError(f"{problem} {brief(column)}; the columns are {listing(among.names)}")
     is_index = hasattr(column, "__index__") and not isinstance(column, bool)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, overload
 
 from ..errors import CentroidsimError, counted, listing
-from .cells import ANY, NUMBERS, Row, check_cells
+from .cells import ANY, NUMBERS, Row, check_cells, holds_numbers
 from .columns import Columns, locate, pick
 from .labels import check_labels
+from .schema import Schema
 
 
 class Dataset(Sequence[Row]):
@@ -24,6 +25,8 @@ class Dataset(Sequence[Row]):
     label_name: str | None = None
     lines: Sequence[int] | None = None
     notes: list[str]
+    source: Schema | None = None
+    in_time_order = False
 
     def __init__(self, X: Any, y: Any = None, feature_names: Iterable[str] | None = None) -> None:
         from .checks import check_names, check_table
@@ -70,7 +73,7 @@ class Dataset(Sequence[Row]):
     @property
     def layout(self) -> Columns:
         """The count and names of the columns."""
-        return Columns(len(self.X[0]), _copy(self.feature_names))
+        return Columns(len(self.X[0]), self.feature_names and self.feature_names[:], self.source)
 
     def select(self, columns: Iterable[str | int]) -> Dataset:
         """A copy with only these columns, given by name or index."""
@@ -83,6 +86,7 @@ class Dataset(Sequence[Row]):
     def take(self, rows: Sequence[int]) -> Dataset:
         """A copy with only these rows."""
         part = self.copy_with([list(self.X[row]) for row in rows], self.feature_names)
+        part.source = self.source
         part.y = self.y and pick(self.y, rows)
         part.lines = self.lines and pick(self.lines, rows)
         return part
@@ -96,6 +100,7 @@ class Dataset(Sequence[Row]):
             label_name=self.label_name,
             lines=_copy(self.lines),
             notes=list(self.notes),
+            in_time_order=self.in_time_order,
         )
 
     def numbers(self, positions: list[int]) -> list[Row]:
@@ -106,6 +111,16 @@ class Dataset(Sequence[Row]):
         )
         names = pick(self.feature_names or range(width), positions)
         return check_cells(rows, NUMBERS, self.where, names, no_copy=True)
+
+    def text_columns(self) -> list[int]:
+        """The positions of the columns that hold no numbers."""
+        if self.source:
+            return [n for n, at in enumerate(self.source.features) if at in self.source.text]
+        return [at for at, column in enumerate(zip(*self.X)) if not holds_numbers(column)]
+
+    def numeric_columns(self) -> list[int]:
+        """The positions of the other columns."""
+        return sorted(set(range(len(self.X[0]))).difference(self.text_columns()))
 
     def where(self, row: int) -> str:
         """A row's name in a message."""

@@ -32,10 +32,12 @@ def check_labels(y: Any, count: int | None = None, *, abstain: bool = False) -> 
     for row, label in enumerate(labels):
         if not _hashable(label):
             raise CentroidsimError(
-                f"row {row} has the label {brief(label)}; use one hashable value, such as text"
+                f"row {row} has the label {brief(label)}", "use one hashable value, such as text"
             )
         if is_gap(label) and not (abstain and label is None):
-            raise CentroidsimError(f"row {row} has no label ({label!r}); drop the row or label it")
+            raise CentroidsimError(
+                f"row {row} has no label ({label!r})", "drop the row or label it"
+            )
     return labels
 
 
@@ -62,7 +64,8 @@ def check_comparable(truth: Iterable[Any], predicted: Iterable[Any]) -> None:
     if ours and theirs and ours.keys().isdisjoint(theirs):
         raise CentroidsimError(
             f"the true labels look like {brief(*ours.values())} but the predictions like "
-            f"{brief(*theirs.values())}; make both text, or both numbers"
+            f"{brief(*theirs.values())}",
+            "make both text, or both numbers",
         )
 
 

@@ -5,14 +5,19 @@ from __future__ import annotations
 from math import fsum, ulp
 from typing import Any
 
+from ..data.cells import ANY
 from ..data.checks import check_table, labels_for
 from ..data.labels import grouped
 from ..errors import CentroidsimError, check_count
 from ..metrics import Metric, resolve
+from ..models.kmeans import KMeans
 from ..search.methods import finder_for, scan_for
 from ..support.progress import tracked
+from ..support.randomness import generator
 
 _EPS_SAMPLE = 2_000
+_K_SAMPLE = 1_000
+_MOST_CLUSTERS = 10
 
 
 def silhouette_score(X: Any, labels: Any, *, metric: str | Metric = "euclidean") -> float:
@@ -41,6 +46,27 @@ def silhouette_score(X: Any, labels: Any, *, metric: str | Metric = "euclidean")
         outside = min(_mean(scan.distances(row)) for scan in scans if scan is not own)
         scores.append((outside - inside) / (max(inside, outside) or 1.0))
     return fsum(scores) / len(data)
+
+
+def choose_k(
+    X: Any, *, metric: str | Metric = "euclidean", random_state: int | None = 0
+) -> tuple[int, dict[int, float]]:
+    """The number of clusters, from 2 to 10, with the best silhouette, and the score of each."""
+    data = check_table(X, cells=ANY)
+    if len(data) > _K_SAMPLE:
+        data = data.take(generator(random_state).sample(range(len(data)), _K_SAMPLE))
+    scores: dict[int, float] = {}
+    for k in range(2, min(_MOST_CLUSTERS + 1, len(data))):
+        try:
+            labels = KMeans(k, metric=metric, n_init=4, random_state=random_state).fit_predict(data)
+        except CentroidsimError:
+            if not scores:
+                raise
+            break
+        scores[k] = silhouette_score(data, labels, metric=metric)
+    if not scores:
+        raise CentroidsimError("choosing the number of clusters needs at least 3 rows")
+    return max(scores, key=scores.__getitem__), scores
 
 
 def suggest_eps(X: Any, *, min_samples: int = 5, metric: str | Metric = "euclidean") -> float:

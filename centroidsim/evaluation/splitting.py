@@ -42,8 +42,8 @@ def train_test_split(
         parts = list(range(len(data) - count)), list(range(len(data) - count, len(data)))
         untrained = set(labels[-count:]) - set(labels[:-count])
         if untrained:
-            problem = f"no training row has the label {listing(untrained)}; try shuffle=True"
-            warnings.warn(problem, DataWarning, stacklevel=2)
+            problem = f"no training row has the label {listing(untrained)}"
+            warnings.warn(DataWarning(problem, "try {shuffle=True}"), stacklevel=2)
     train, test = map(data.take, parts)
     if isinstance(X, Dataset):
         return train, test, train.y and list(train.y), test.y and list(test.y)

@@ -7,21 +7,18 @@ from __future__ import annotations
 
 import ast
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import Any
 
-from ..data.cells import Row
-from ..errors import CentroidsimError, brief, check_number
-from ..models.centroid import NearestCentroid
-from ..models.kmeans import KMeans
-from ..models.knn import KNeighborsClassifier
+from ..errors import CentroidsimError, brief
+from ..models.base import Model
 from ..models.pipeline import steps_of
+from ..models.records import Lookup, Rescale
 from ..models.voting import winner
-from ..storage.values import encode
-from ..transforms.encoding import OneHotEncoder, one_hot
-from ..transforms.scaling import Scaler, scaled
+from ..transforms.encoding import one_hot
+from ..transforms.scaling import scaled
 
 _MODULE = '''\
 """A {kind} by {metric} distance, exported from centroidsim. Call predict(row)."""
@@ -43,7 +40,7 @@ def predict(row):
         hits.sort()
         del hits[VOTERS:]
     label, distance = winner(hits, LABELS, WEIGHTED)
-    return label{unless_far}
+    return label if distance <= MAX_DISTANCE else None
 
 
 def number(cell):
@@ -67,7 +64,7 @@ _ENCODE = """\
 _NUMBERS = "    row = [number(cell) for cell in row]"
 _ACCEPT = """\
     if not {test}(row):
-        raise ValueError({complaint!r})"""
+        raise ValueError({problem!r})"""
 
 
 def export_python(model: Any) -> str:
@@ -76,71 +73,57 @@ def export_python(model: Any) -> str:
     It takes nearest centroid, kNN and k-means with a built-in metric, alone or after our scalers
     and encoder in a pipeline.
     """
-    *transformers, last = steps_of(model)
-    rows, labels, voters, weighted = _table_of(last)
-    metric, columns = last._metric, model._fitted_columns()
+    *transforms, lookup = model.describe() if isinstance(model, Model) else [None]
+    if not isinstance(lookup, Lookup):
+        raise CentroidsimError(f"only a model that predicts can be exported; got {brief(model)}")
+    metric, columns = lookup.metric, model.fitted_columns()
     if not metric.builtin:
         raise CentroidsimError(
-            "a model with your own metric cannot be exported; use a built-in one"
+            "a model with your own metric cannot be exported", "use a built-in one"
         )
     constants: dict[str, Any] = {"WIDTH": columns.width, "FEATURES": columns.names}
     formula, options = metric.formula, ""
     if isinstance(formula, partial):
         options, formula = f", {formula.keywords['p']!r}", formula.func
     functions: list[Callable[..., Any]] = [formula, winner]
-    steps = [_step(step, n, constants, functions) for n, step in enumerate(transformers, 1)]
+    steps = [_step(step, n, constants, functions) for n, step in enumerate(transforms, 1)]
     if metric.cells.numeric:
         steps.append(_NUMBERS)
     if metric.cells.accepts:
         functions.append(metric.cells.accepts)
-        complaint = "the row " + metric.cells.complaint.partition(";")[0]
-        steps.append(_ACCEPT.format(test=metric.cells.accepts.__name__, complaint=complaint))
-    limit = getattr(last, "max_distance", None)
-    limit = inf if limit is None else check_number("max_distance", limit)
-    constants.update(VOTERS=voters, WEIGHTED=weighted, LABELS=labels)
-    if limit < inf:
-        constants["MAX_DISTANCE"] = limit
+        steps.append(
+            _ACCEPT.format(test=metric.cells.accepts.__name__, problem=metric.cells.problem)
+        )
+    constants.update(
+        VOTERS=lookup.k,
+        WEIGHTED=lookup.weighted,
+        LABELS=lookup.labels,
+        MAX_DISTANCE=lookup.max_distance,
+    )
     sources = _with_helpers(functions, constants)
     lines = [f"{name} = {_literal(value)}" for name, value in constants.items()]
-    lines += ["TABLE = (", *(f"    {_literal(row)}," for row in rows), ")"]
+    lines += ["TABLE = (", *(f"    {_literal(row)}," for row in lookup.rows), ")"]
     return _MODULE.format(
-        kind=f"{type(last).__name__} model",
+        kind=f"{type(steps_of(model)[-1]).__name__} model",
         metric=metric.name,
         constants="\n".join(lines),
         steps="\n".join(steps),
         distance=f"{formula.__name__}(row, other{options})",
-        unless_far=" if distance <= MAX_DISTANCE else None" if limit < inf else "",
         functions="\n\n\n".join(sources),
     )
 
 
-def _table_of(model: Any) -> tuple[Sequence[Row], list[Any], int, bool]:
-    """The rows to search, their labels, how many vote, and whether by distance."""
-    if not isinstance(model, (NearestCentroid, KNeighborsClassifier, KMeans)):
-        raise CentroidsimError(
-            f"only nearest centroid, kNN and k-means can be exported; got {brief(model)}"
-        )
-    model._fitted_columns()
-    if isinstance(model, NearestCentroid):
-        return model.centroids_, model.classes_, 1, False
-    if isinstance(model, KMeans):
-        return model._centers, list(range(len(model._centers))), 1, False
-    return (model._rows, model._labels, *model._settings(len(model._rows)))
-
-
 def _step(step: Any, n: int, constants: dict[str, Any], functions: list[Callable[..., Any]]) -> str:
-    """The lines that apply a transformer. What they need is added to the two collections."""
-    if not isinstance(step, (Scaler, OneHotEncoder)):
-        raise CentroidsimError(f"the step {brief(step)} cannot be exported")
-    step._fitted_columns()
-    if isinstance(step, Scaler):
-        parts = {"SCALED": step._positions, "OFFSETS": step._offsets, "SCALES": step._scales}
-        constants.update({f"{name}_{n}": value for name, value in parts.items()})
+    """The lines that apply a step. What they need is added to `constants` and `functions`."""
+    if isinstance(step, Rescale):
+        constants.update(
+            {f"{name}_{n}": v for name, v in zip(("SCALED", "OFFSETS", "SCALES"), step)}
+        )
         functions.append(scaled)
         return _SCALE.format(n=n)
-    constants[f"CATEGORIES_{n}"] = step._places
+    constants[f"CATEGORIES_{n}"] = step.places
     functions.append(one_hot)
-    return _ENCODE.format(n=n, strict=step._is_strict())
+    return _ENCODE.format(n=n, strict=step.strict)
 
 
 def _literal(value: Any) -> str:
@@ -151,7 +134,9 @@ def _literal(value: Any) -> str:
         return "(" + ", ".join(map(_literal, value)) + ("," if len(value) == 1 else "") + ")"
     if isinstance(value, float) and abs(value) == inf:
         return f"float('{value}')"
-    return ascii(encode(value))
+    if not (value is None or type(value) in (str, int, float, bool)):
+        raise CentroidsimError(f"cannot export {brief(value)}", "use text or numbers")
+    return ascii(value)
 
 
 def _with_helpers(functions: list[Callable[..., Any]], constants: dict[str, Any]) -> list[str]:

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..data.cells import Row
-from ..data.checks import check_query, check_table, labels_for
+from ..data.checks import check_names, check_query, check_table, labels_for
 from ..data.columns import Columns
 from ..data.dataset import Dataset
-from ..data.labels import accuracy
-from ..errors import CentroidsimError, brief, listing
-from ..metrics import Distance
+from ..data.labels import accuracy, in_order
+from ..data.schema import Schema
+from ..errors import CentroidsimError, brief, check_count, listing
+from ..metrics import Distance, Metric, resolve, saved_metric
 from ..support.progress import tracked
+from .records import Record, Step
 
 M = TypeVar("M", bound="Model")
 
@@ -25,13 +27,15 @@ class Model:
 
     Fitting replaces attributes and never changes one in place. It does so last, through
     `_set_fitted`, so a fit that fails changes nothing.
+
+    A model owns its state. It is saved and loaded through `to_record` and `from_record`, for which
+    a subclass writes `_state` and `_restore`, and it is exported through `describe`.
     """
 
     _role: str | None = None
     _columns: Columns
     n_features_in_: int
     feature_names_in_: list[str] | None
-    source_: dict[str, Any]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments."""
@@ -44,6 +48,49 @@ class Model:
         self._check_param_names(params)
         vars(self).update(params)
         return self
+
+    def fitted_columns(self) -> Columns:
+        """The columns that the model was fitted on."""
+        try:
+            return self._columns
+        except AttributeError:
+            name = type(self).__name__
+            raise CentroidsimError(f"this {name} is not fitted yet", "call fit first") from None
+
+    @property
+    def source_(self) -> Record | None:
+        """How the file that the model was fitted on was written, or None if there was no file."""
+        source = self.fitted_columns().source if self._is_fitted else None
+        return source and Record(source._asdict())
+
+    def set_source(self, source: Schema) -> None:
+        """Record the file that the model was fitted on."""
+        self._columns = self.fitted_columns()._replace(source=source)
+
+    def categories(self) -> dict[int, list[str]]:
+        """The values that the model has seen in each column of text, by position."""
+        return {}
+
+    def describe(self) -> list[Step]:
+        """The steps that lead from a row to the model's answer."""
+        raise CentroidsimError(f"a {type(self).__name__} cannot be exported")
+
+    def to_record(self) -> Record:
+        """The parameters and all that was learned, as plain data."""
+        width, names, _ = self.fitted_columns()
+        return Record(params=self._saved_params(), width=width, names=names, state=self._state())
+
+    @classmethod
+    def from_record(cls: type[M], record: Record, metric: str | Metric | None = None) -> M:
+        """The model that wrote a record, which is checked. `metric` is the user's own, if any."""
+        params = dict(record["params"])
+        if "metric" in params:
+            params["metric"] = saved_metric(params["metric"], metric)
+        width = check_count("width", record["width"], rows=10**7)
+        names = None if record["names"] is None else check_names(record["names"], width)
+        model = cls(**params)
+        model._restore(Columns(width, names), record["state"])
+        return model
 
     def __repr__(self) -> str:
         params = ", ".join(f"{name}={brief(value)}" for name, value in self.get_params().items())
@@ -66,15 +113,16 @@ class Model:
     def _is_fitted(self) -> bool:
         return "_columns" in vars(self)
 
-    def _fitted_columns(self) -> Columns:
-        try:
-            return self._columns
-        except AttributeError:
-            name = type(self).__name__
-            raise CentroidsimError(f"this {name} is not fitted yet; call fit first") from None
+    def _saved_params(self) -> Record:
+        return Record(self.get_params())
+
+    def _state(self) -> Record:
+        raise NotImplementedError
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        raise NotImplementedError
 
     def _set_fitted(self: M, columns: Columns, **state: Any) -> M:
-        vars(self).pop("source_", None)
         vars(self).update(
             state,
             _columns=columns,
@@ -102,14 +150,25 @@ class Predictor(Model):
 
     def predict_one(self, x: Any) -> Any:
         """The prediction for one row."""
-        return self._answer(check_query(x, self._fitted_columns(), self._metric.cells))[0]
+        return self._answer(check_query(x, self.fitted_columns(), self._metric.cells))[0]
 
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to the centre or row that it rests on."""
         return list(map(self._answer, tracked(self._queries(X).X, "predicting")))
 
+    def categories(self) -> dict[int, list[str]]:
+        rows = self._reference_rows()
+        texts = [at for row in rows[:1] for at, cell in enumerate(row) if type(cell) is str]
+        return {at: in_order(row[at] for row in rows) for at in texts}
+
+    def _saved_params(self) -> Record:
+        params, name = super()._saved_params(), self._metric.name
+        if name and resolve(params["metric"]).name != name:
+            raise CentroidsimError("the metric was changed after fitting", "fit again, then save")
+        return Record(params, metric=name or None)
+
     def _queries(self, X: Any) -> Dataset:
-        return check_table(X, self._fitted_columns(), self._metric.cells, no_copy=True)
+        return check_table(X, self.fitted_columns(), self._metric.cells, no_copy=True)
 
     def _answer(self, row: Row) -> Answer:
         raise NotImplementedError
@@ -142,7 +201,7 @@ class Clusterer(Predictor):
         return list(self.fit(X).labels_)
 
 
-def clone(model: Any) -> Any:
+def clone(model: M) -> M:
     """An unfitted model with the same parameters."""
     params = model.get_params(deep=False)
     if "steps" in params:

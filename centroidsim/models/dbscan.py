@@ -7,12 +7,13 @@ from typing import Any
 from ..data.cells import Row
 from ..data.checks import check_table
 from ..data.columns import Columns, pick
-from ..errors import CentroidsimError, check_count, check_number
+from ..errors import CentroidsimError, check_count, check_number, check_positions, require
 from ..metrics import Distance, Metric, resolve
 from ..search.methods import finder_for
 from ..search.scan import Finder
 from ..support.progress import report
 from .base import Answer, Clusterer
+from .records import Record
 
 NOISE = -1
 
@@ -58,9 +59,21 @@ class DBSCAN(Clusterer):
     def _reference_rows(self) -> list[Row]:
         return self._cores
 
+    def _state(self) -> Record:
+        rows = list(map(list, self._cores))
+        return Record(core_rows=rows, cores=self.core_sample_indices_, labels=self.labels_)
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        metric, size = resolve(self.metric), len(state["labels"])
+        self._radius()
+        cores = check_positions(state["cores"], size)
+        rows = check_table(state["core_rows"], columns, metric.cells).X if cores else []
+        require(len(rows) == len(cores), "the core rows do not match their numbers")
+        self._fit_cores(columns, metric, rows, cores, check_positions(state["labels"], size, -1))
+
     def _radius(self) -> float:
         if not check_number("eps", self.eps):
-            raise CentroidsimError("eps must be more than 0; suggest_eps offers a value")
+            raise CentroidsimError("eps must be more than 0", "suggest_eps offers a value")
         return float(self.eps)
 
     def _fit_cores(

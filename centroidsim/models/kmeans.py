@@ -1,7 +1,8 @@
-"""k-means: seeded k-means++ starts, each refined by Lloyd's rounds."""
+"""k-means: give each row to its nearest centre, move each centre to its rows, and repeat."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import accumulate
 from math import fsum, inf, log
 from random import Random
@@ -11,20 +12,40 @@ from ..averages import cells_for
 from ..data.cells import Row
 from ..data.checks import check_table
 from ..data.columns import Columns
-from ..errors import CentroidsimError, check_choice, check_count, counted
+from ..data.dataset import Dataset
+from ..errors import (
+    CentroidsimError,
+    check_choice,
+    check_count,
+    check_number,
+    check_positions,
+    counted,
+)
 from ..formulas import unit
 from ..metrics import Distance, Metric, resolve
-from ..search.methods import finder_for, scan_for
-from ..search.packed.batch import Batch
+from ..search.methods import finder_for, nearest_centers, scan_for
 from ..search.scan import Finder, Scan
 from ..support.progress import tracked
 from ..support.randomness import generator
 from .base import Answer, Clusterer
-from .lloyd import Lloyd
+from .kmeans_steps import Clusters, Run
+from .records import Lookup, Record, Step
+
+
+def lloyd(clusters: Clusters, centers: list[Row], max_rounds: int) -> Run:
+    """Lloyd's algorithm, which improves the centres until no row changes cluster."""
+    clusters.start(centers)
+    labels, rounds = clusters.assign_rows(), 1
+    for rounds in range(1, max_rounds + 1):
+        clusters.move_centers(labels)
+        before, labels = labels, clusters.assign_rows()
+        if labels == before:
+            return clusters.result(labels, min(rounds + 1, max_rounds))
+    return clusters.result(labels, rounds)
 
 
 class KMeans(Clusterer):
-    """Split rows into `n_clusters` groups, none empty, each round the centre that suits the metric.
+    """Split rows into `n_clusters` groups, none of them empty.
 
     The best of `n_init` starts is kept. `init` may instead be a list of centres to start from once.
 
@@ -59,29 +80,41 @@ class KMeans(Clusterer):
         """Find the clusters. `y` is ignored."""
         metric = resolve(self.metric)
         data = check_table(X, cells=cells_for(metric.center, metric.cells))
-        k = check_count("n_clusters", self.n_clusters, rows=len(data))
-        n_init, max_iter = (
-            check_count("n_init", self.n_init),
-            check_count("max_iter", self.max_iter),
-        )
-        random = generator(self.random_state)
-        _check_distinct(data.X, metric, k)
-        lloyd = Lloyd(data.X, metric)
-        if isinstance(self.init, str):
-            check_choice("init, unless it is a list of centres,", self.init, ["k-means++"])
-            scan = scan_for(data.X, metric)
-            starts = tracked(range(n_init), "k-means starts")
-            runs = (lloyd.run(_kmeans_plus_plus(scan, k, random), max_iter) for _ in starts)
-            best = min(runs, key=lambda run: run.size)
-        else:
-            best = lloyd.run(self._given_centers(data.layout, metric, k), max_iter)
+        max_iter, clusters = check_count("max_iter", self.max_iter), Clusters(data.X, metric)
+        runs = (lloyd(clusters, start, max_iter) for start in self._starts(data, metric))
+        best = min(runs, key=lambda run: run.size)
         return self._fit_centers(
             data.layout, metric, best.centers, best.labels, best.inertia, best.rounds
         )
 
     def predict(self, X: Any) -> list[int]:
         """The number of each row's nearest centre."""
-        return Batch(self._queries(X).X, self._metric).nearest(self._centers, finder=self._finder)
+        return nearest_centers(self._queries(X).X, self._centers, self._metric, self._finder)
+
+    def describe(self) -> list[Step]:
+        self.fitted_columns()
+        return [Lookup(self._metric, self._centers, list(range(len(self._centers))))]
+
+    def _saved_params(self) -> Record:
+        params = super()._saved_params()
+        if not isinstance(self.init, str):
+            rows = check_table(self.init, self._columns, self._metric.cells).X
+            params["init"] = list(map(list, rows))
+        return params
+
+    def _state(self) -> Record:
+        centers = list(map(list, self._centers))
+        return Record(
+            centers=centers, labels=self.labels_, inertia=self.inertia_, rounds=self.n_iter_
+        )
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        metric = resolve(self.metric)
+        centers = check_table(state["centers"], columns, metric.cells).X
+        labels = check_positions(state["labels"], len(centers))
+        inertia = check_number("inertia", state["inertia"], least=-inf)
+        rounds = check_count("rounds", state["rounds"])
+        self._fit_centers(columns, metric, centers, labels, inertia, rounds)
 
     def _answer(self, row: Row) -> Answer:
         distance, cluster = self._finder.nearest(row, 1)[0]
@@ -90,11 +123,25 @@ class KMeans(Clusterer):
     def _reference_rows(self) -> list[Row]:
         return self._centers
 
+    def _starts(self, data: Dataset, metric: Distance) -> Iterable[list[Row]]:
+        """The centres that each run starts from."""
+        k = check_count("n_clusters", self.n_clusters, rows=len(data))
+        n_init, random = check_count("n_init", self.n_init), generator(self.random_state)
+        _check_distinct(data.X, metric, k)
+        if not isinstance(self.init, str):
+            return [self._given_centers(data.layout, metric, k)]
+        check_choice("init, unless it is a list of centres,", self.init, ["k-means++"])
+        scan = scan_for(data.X, metric)
+        return (
+            _kmeans_plus_plus(scan, k, random) for _ in tracked(range(n_init), "k-means starts")
+        )
+
     def _given_centers(self, columns: Columns, metric: Distance, k: int) -> list[Row]:
         try:
             centers = check_table(self.init, columns, cells_for(metric.center, metric.cells)).X
-        except CentroidsimError as problem:
-            raise CentroidsimError(f"in init, {problem}") from None
+        except CentroidsimError as error:
+            error.path = "init"
+            raise
         if len(centers) != k:
             raise CentroidsimError(f"init has {counted(len(centers), 'centre')}; n_clusters is {k}")
         return centers
@@ -129,7 +176,7 @@ def _check_distinct(rows: list[Row], metric: Distance, k: int) -> None:
             if len(distinct) == k:
                 return
     found = counted(len(distinct), "distinct direction" if by_direction else "distinct row")
-    raise CentroidsimError(f"cannot make {k} clusters from {found}; ask for fewer")
+    raise CentroidsimError(f"cannot make {k} clusters from {found}", "ask for fewer")
 
 
 def _kmeans_plus_plus(scan: Scan, k: int, random: Random) -> list[Row]:

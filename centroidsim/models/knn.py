@@ -5,14 +5,16 @@ from __future__ import annotations
 from math import fsum
 from typing import Any
 
-from ..data.cells import Row
+from ..data.cells import ANY, Row
 from ..data.checks import check_table, labels_for
+from ..data.columns import Columns
 from ..data.labels import in_order
 from ..errors import CentroidsimError, check_choice, check_count
 from ..metrics import Metric, resolve
 from ..search.methods import finder_for
 from ..search.scan import Finder, Hit
 from .base import Answer, Classifier
+from .records import Lookup, Record, Step
 from .voting import tally, winner
 
 
@@ -64,6 +66,16 @@ class KNeighborsClassifier(Classifier):
     def _answer(self, row: Row) -> Answer:
         return winner(*self._voters(row))
 
+    def describe(self) -> list[Step]:
+        self.fitted_columns()
+        return [Lookup(self._metric, self._rows, self._labels, *self._settings(len(self._rows)))]
+
+    def _state(self) -> Record:
+        return Record(rows=list(map(list, self._rows)), labels=self._labels)
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        self.fit(check_table(state["rows"], columns, ANY), state["labels"])
+
     def _reference_rows(self) -> list[Row]:
         return self._rows
 
@@ -72,8 +84,8 @@ class KNeighborsClassifier(Classifier):
         hits = self._finder.nearest(row, k)
         if weighted and hits[0][0] < 0:
             raise CentroidsimError(
-                f"the metric gave {hits[0][0]!r}, and a negative distance cannot weight a vote; "
-                "use weights='uniform'"
+                f"the metric gave {hits[0][0]!r}, and a negative distance cannot weight a vote",
+                "use weights='uniform'",
             )
         return hits, self._labels, weighted
 

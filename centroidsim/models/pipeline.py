@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..data.cells import ANY
 from ..data.checks import check_table
+from ..data.columns import Columns
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError, brief
+from ..data.schema import Schema
+from ..errors import CentroidsimError, brief, require
+from ..metrics import Metric
 from .base import Model
+from .records import Record, Step
 
 _FOR_ROWS = ("predict", "predict_proba", "predict_with_distance", "score", "transform")
 _FOR_ONE_ROW = ("predict_one", "distances", "transform_one")
@@ -34,7 +38,7 @@ class Pipeline(Model):
 
     def __getattr__(self, name: str) -> Any:
         # Forwarding here, and not by methods, lets `hasattr` tell what the last step can do.
-        if name in ("feature_names_in_", "n_features_in_", "_columns"):
+        if name in ("feature_names_in_", "n_features_in_"):
             return getattr(self[0], name)
         if name.endswith("_") and not name.startswith("_"):
             return getattr(self[-1], name)
@@ -79,6 +83,42 @@ class Pipeline(Model):
         self._fit_with(self[-1].fit, X, y)
         return self
 
+    def fitted_columns(self) -> Columns:
+        columns: Columns = self._own_steps()[0].fitted_columns()
+        return columns
+
+    @property
+    def source_(self) -> Record | None:
+        return getattr(self[0], "source_", None)
+
+    def set_source(self, source: Schema) -> None:
+        self[0].set_source(source)
+
+    def categories(self) -> dict[int, list[str]]:
+        return next(filter(None, (step.categories() for step in self._own_steps())), {})
+
+    def describe(self) -> list[Step]:
+        return [part for step in self._own_steps() for part in step.describe()]
+
+    def to_record(self) -> Record:
+        return Record(steps=list(map(list, self.steps)))
+
+    @classmethod
+    def from_record(cls, record: Record, metric: str | Metric | None = None) -> Pipeline:
+        pipeline = cls([(str(name), step) for name, step in record["steps"]])
+        _check_steps([step for _, step in pipeline.steps])
+        flat = pipeline._own_steps()
+        for before, after in zip(flat, flat[1:]):
+            width = len(before.get_feature_names_out())
+            require(width == after.n_features_in_, "the steps do not fit together")
+        return pipeline
+
+    def _own_steps(self) -> list[Any]:
+        steps = steps_of(self)
+        for step in steps:
+            require(isinstance(step, Model), f"the step {brief(step)} is not one of centroidsim's")
+        return steps
+
     @property
     def _is_fitted(self) -> bool:
         return hasattr(self[-1], "n_features_in_")
@@ -96,7 +136,6 @@ class Pipeline(Model):
             for (_, step), state in zip(self.steps, before):
                 step.__dict__ = state
             raise
-        vars(self).pop("source_", None)
         return result.X if isinstance(result, Dataset) and not isinstance(X, Dataset) else result
 
     def _on_rows(self, finish: Any, X: Any, *args: Any, **kwargs: Any) -> Any:
@@ -157,9 +196,14 @@ def _check_steps(steps: list[Any]) -> None:
                 f"NearestCentroid(); step {at} is {brief(step)}"
             )
     if len(set(map(id, steps))) < len(steps):
-        raise CentroidsimError("a step cannot stand twice in a pipeline; make a second one")
+        raise CentroidsimError("a step cannot stand twice in a pipeline", "make a second one")
 
 
 def _input_for(step: Any, data: Any) -> Any:
     """Plain rows for another library's step, which does not know a Dataset."""
     return data.X if isinstance(data, Dataset) and not isinstance(step, Model) else data
+
+
+def chained(steps: Sequence[Any]) -> Any:
+    """The steps as a pipeline, or the only one by itself."""
+    return make_pipeline(*steps) if len(steps) > 1 else steps[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import CsvError, brief
-from .convert import BAD, Fault, clean_text, gap_fault
+from .convert import Gap, clean_text, gap_fault
 from .notation import is_gap_marker, to_number
 from .options import FEW, Options
 
@@ -34,17 +34,17 @@ class Classes:
         return cell.strip().casefold() in self._spellings
 
     def read(
-        self, cells: Sequence[str], lines: Sequence[int], faults: dict[int, Fault]
+        self, cells: Sequence[str], lines: Sequence[int], faults: dict[int, CsvError]
     ) -> list[str | None]:
         """The label of each row. A row that is already bad founds no class."""
         labels = list(map(self._labels.get, cells))
         if not all(labels):
             for row, cell in enumerate(cells):
-                if labels[row] is None and (row not in faults or faults[row].kind != BAD):
+                if labels[row] is None and (row not in faults or isinstance(faults[row], Gap)):
                     labels[row] = self._labels.get(cell) or self._add(cell, lines[row], row, faults)
         return labels
 
-    def _add(self, cell: str, line: int, row: int, faults: dict[int, Fault]) -> str | None:
+    def _add(self, cell: str, line: int, row: int, faults: dict[int, CsvError]) -> str | None:
         label = clean_text(cell, self._options.na_values)
         if label is None:
             faults.setdefault(row, gap_fault(cell, self._column))
@@ -52,11 +52,9 @@ class Classes:
         if self._by_position and not is_gap_marker(label):
             number = to_number(label.replace(",", "."), ".")
             if number is None or not number.is_integer():
-                problem = (
-                    f"{brief(label)} is not a whole number, as the other labels are; "
-                    "correct it, or name the column with label="
-                )
-                faults[row] = Fault(BAD, problem, self._column)
+                problem = f"{brief(label)} is not a whole number, as the other labels are"
+                remedy = "correct it, or name the column with {label}"
+                faults[row] = CsvError(problem, remedy, column=self._column)
                 return None
             self._check_number(label, number, line)
         if is_gap_marker(label) and label not in self:
@@ -71,8 +69,9 @@ class Classes:
         if self._options.case == "fold":
             return first
         raise CsvError(
-            f"the labels {brief(label)} and {brief(first)} (line {first_line}) differ only "
-            'in letter case; say case="fold" to join them, or case="keep" to keep both',
+            f"the labels {brief(label)} and {brief(first)} (line {first_line}) differ only in "
+            "letter case",
+            'say {case="fold"} to join them, or {case="keep"} to keep both',
             line=line,
             column=self._column,
         )
@@ -87,5 +86,5 @@ class Classes:
             problem = f"this column was taken for the label, but holds more than {FEW} values"
         else:
             return
-        advice = "if that is right, name the column with label="
-        raise CsvError(f"{problem}; {advice}", line=line, column=self._column)
+        remedy = "if that is right, name the column with {label}"
+        raise CsvError(problem, remedy, line=line, column=self._column)

@@ -8,45 +8,18 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from ..data.cells import all_finite
-from ..errors import brief, counted
+from ..data.schema import Schema
+from ..errors import CsvError, brief, counted
 from .notation import is_gap_marker, is_number, settle_decimal, to_number, unit_of
-from .records import Broken, PlainRows, filled_width
-
-GAP, BAD, AMBIGUOUS = "gap", "bad", "ambiguous"
-_REPEATED_HEADER = "the header is repeated here"
+from .records import PlainRows, filled_width, row_error
 
 
-class Schema(NamedTuple):
-    """How a file is written and where its features are. A saved model carries one."""
-
-    delimiter: str
-    decimal: str | None
-    na_values: list[str]
-    width: int
-    names: list[str] | None
-    features: list[int]
-    text: list[int]
-
-    def key(self, at: int) -> str | int:
-        """What to call a column."""
-        return (self.names and self.names[at]) or at
-
-    def feature_names(self) -> list[str]:
-        """The features' names, or the indexes of those that have none."""
-        return [str(self.key(at)) for at in self.features]
-
-    def places(self, *, text: bool) -> list[int]:
-        """Where the text features, or the numeric ones, stand among the features."""
-        texts = set(self.text)
-        return [place for place, at in enumerate(self.features) if (at in texts) == text]
+class Gap(CsvError):
+    """A missing value."""
 
 
-class Fault(NamedTuple):
-    """What is wrong with a row."""
-
-    kind: str
-    problem: str
-    column: str | int | None = None
+class UnclearNumber(CsvError):
+    """A number with two honest readings. Skipping its row would be no remedy."""
 
 
 class Converted(NamedTuple):
@@ -54,7 +27,7 @@ class Converted(NamedTuple):
 
     raw: list[Sequence[str]]
     features: list[list[Any]]
-    faults: dict[int, Fault]
+    faults: dict[int, CsvError]
 
 
 class Converter:
@@ -66,7 +39,7 @@ class Converter:
 
     def convert(self, rows: Sequence[list[str]]) -> Converted:
         """One value for each row in each feature column."""
-        faults: dict[int, Fault] = {}
+        faults: dict[int, CsvError] = {}
         raw = self._columns(rows, faults)
         schema = self.schema
         if schema.decimal is None:
@@ -84,10 +57,12 @@ class Converter:
             at = schema.features[0]
             for row, cell in enumerate(raw[at]):
                 if cell.strip() == schema.names[at] and _same(rows[row], schema.names):
-                    faults[row] = Fault(BAD, _REPEATED_HEADER, schema.key(at))
+                    faults[row] = CsvError("the header is repeated here", column=schema.key(at))
         return Converted(raw, features, faults)
 
-    def _columns(self, rows: Sequence[list[str]], faults: dict[int, Fault]) -> list[Sequence[str]]:
+    def _columns(
+        self, rows: Sequence[list[str]], faults: dict[int, CsvError]
+    ) -> list[Sequence[str]]:
         width = self.schema.width
         if isinstance(rows, PlainRows) and rows.width == width:
             return list(map(rows.column, range(width)))
@@ -96,11 +71,13 @@ class Converter:
             for at, row in enumerate(rows):
                 if len(row) < width or filled_width(row) > width:
                     problem = f"the row has {counted(len(row), 'cell')}, but the table has {width}"
-                    faults[at] = Fault(BAD, row.problem if isinstance(row, Broken) else problem)
+                    faults[at] = row_error(row, problem)
                     rows[at] = [""] * width
         return list(islice(zip(*rows), width))
 
-    def _texts(self, cells: Sequence[str], at: int, faults: dict[int, Fault]) -> list[str | None]:
+    def _texts(
+        self, cells: Sequence[str], at: int, faults: dict[int, CsvError]
+    ) -> list[str | None]:
         known = {cell: clean_text(cell, self.schema.na_values) for cell in set(cells)}
         values = list(map(known.__getitem__, cells))
         if None in known.values():
@@ -109,7 +86,7 @@ class Converter:
                     faults.setdefault(row, gap_fault(cells[row], self.schema.key(at)))
         return values
 
-    def _numbers(self, cells: Sequence[str], at: int, faults: dict[int, Fault]) -> list[Any]:
+    def _numbers(self, cells: Sequence[str], at: int, faults: dict[int, CsvError]) -> list[Any]:
         decimal, markers = self.schema.decimal, self.schema.na_values
         missing = {to_number(m, decimal) or to_number(m, ".") for m in markers}
         values: list[Any] | None = _all_at_once(cells, decimal)
@@ -121,25 +98,23 @@ class Converter:
                 values[row], cell = None, cells[row].strip()
                 if value is not None or is_gap_marker(cell) or cell in markers:
                     faults.setdefault(row, gap_fault(cell, self.schema.key(at)))
-                elif row not in faults or faults[row].kind == GAP:
+                elif row not in faults or isinstance(faults[row], Gap):
                     faults[row] = self._not_a_number(cell, self.schema.key(at))
         return values
 
-    def _not_a_number(self, cell: str, column: str | int) -> Fault:
-        decimal = self.schema.decimal
+    def _not_a_number(self, cell: str, column: str | int) -> CsvError:
+        decimal, shown = self.schema.decimal, brief(cell)
         if is_number(cell) and decimal is None:
-            problem = (
-                f"the mark in {brief(cell)} could be decimal or thousands; "
-                'say decimal="." or decimal=","'
-            )
-            return Fault(AMBIGUOUS, problem, column)
+            problem = f"the mark in {shown} could be decimal or thousands"
+            return UnclearNumber(problem, 'say {decimal="."} or {decimal=","}', column=column)
         if is_number(cell):
-            advice = f"does not fit the decimal mark {decimal!r}; correct it, or set decimal="
-        elif unit_of(cell):
-            advice = "is a number with a unit beside it; remove the unit"
-        else:
-            advice = "is not a finite number; correct it, or list it in na_values="
-        return Fault(BAD, f"{brief(cell)} {advice}", column)
+            problem = f"{shown} does not fit the decimal mark {decimal!r}"
+            return CsvError(problem, "correct it, or set {decimal}", column=column)
+        if unit_of(cell):
+            problem = f"{shown} is a number with a unit beside it"
+            return CsvError(problem, "remove the unit", column=column)
+        problem = f"{shown} is not a finite number"
+        return CsvError(problem, "correct it, or list it in {na_values}", column=column)
 
 
 def clean_text(cell: str, na_values: Iterable[str]) -> str | None:
@@ -148,10 +123,10 @@ def clean_text(cell: str, na_values: Iterable[str]) -> str | None:
     return normalize("NFC", text) if text and text not in na_values else None
 
 
-def gap_fault(cell: str, column: str | int) -> Fault:
+def gap_fault(cell: str, column: str | int) -> Gap:
     """The fault for a missing value."""
     marker = f" ({brief(cell.strip())})" if cell.strip() else ""
-    return Fault(GAP, f"the value is missing{marker}", column)
+    return Gap(f"the value is missing{marker}", column=column)
 
 
 def _all_at_once(cells: Sequence[str], decimal: str | None) -> list[float] | None:

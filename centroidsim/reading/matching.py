@@ -1,133 +1,168 @@
-"""Finding a fitted model's columns in a new file: by name, or else by the width of its rows."""
+"""The plan for a file that must have the columns of an earlier one, such as a model's.
+
+The layout is found as for any other file. The columns are then matched by name, or else by the
+width of the rows.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 
 from ..data.columns import Columns, loose_name, pick
+from ..data.schema import Schema
 from ..errors import CentroidsimError, CsvError
-from .convert import Schema
-from .infer.delimiters import DELIMITERS
-from .notation import is_gap_marker, is_number
+from .head import NoData, below, delimiter_of, peek, read_head
+from .infer.layout import Layout, UnclearHeader, find_layout
+from .notation import decimal_for, is_gap_marker, is_number
 from .options import Options
-from .records import filled_width, records, refuse_too_wide
+from .plan import Plan, data_rows, layout_notes
+from .records import Records, filled_width, records
+from .sources import Text
 
-_MOST_LINES_TO_LOOK_AT = 100
-_NOT_ROWS = ("sep=", "# ", "```")
-
-
-class Match(NamedTuple):
-    """Where the features lie in a row. `names` is set if that was learned from a header."""
-
-    delimiter: str
-    width: int
-    features: tuple[int, ...]
-    names: tuple[str, ...] | None = None
+_MOST_LINES_TO_WAIT = 100
 
 
-class Matcher:
-    """`trained` describes the training file."""
+class _NoRowSuits(CsvError):
+    """Nothing in the lines so far looks like the columns that are needed."""
 
-    def __init__(self, trained: Schema, options: Options) -> None:
-        self._trained, self._header = trained, options.header
-        chosen = [options.delimiter] if options.delimiter else [trained.delimiter, *DELIMITERS]
-        self._delimiters = list(dict.fromkeys(chosen))
-        self._count = len(trained.features)
-        self.wanted = trained.names and trained.feature_names()
-        self.numeric = trained.places(text=False)
 
-    def find_start(self, blocks: Iterator[list[str]]) -> tuple[Match, list[str]]:
-        """How the columns lie, and the lines of data that were read to find out."""
-        lines: list[str] = []
-        matches: dict[int, Match] = {}
-        room = _MOST_LINES_TO_LOOK_AT
-        for block in blocks:
-            filled = [at for at, line in enumerate(block, len(lines)) if line.strip()]
-            lines += block
-            for at in islice(filled, room):
-                match = self._recognise(lines[at], at + 1, is_first=not matches)
-                if match and match.names:
-                    data_above = any(other.width == match.width for other in matches.values())
-                    return match, lines if data_above else lines[at + 1 :]
-                if match:
-                    matches[at] = match
-                elif not matches and lines[at].startswith(_NOT_ROWS):
-                    lines[at] = "\n"
-            if matches:
-                return Counter(matches.values()).most_common(1)[0][0], lines
-            room -= len(filled)
-            if room <= 0:
-                break
-        if room == _MOST_LINES_TO_LOOK_AT:
-            raise CsvError("the file is empty: there are no data rows")
-        widths = " or ".join(map(str, sorted({self._count, self._trained.width})))
-        named = "a header with its column names, or " if self.wanted else ""
-        raise CsvError(f"no row suits the model, which needs {named}rows of {widths} cells")
-
-    def by_name(self, row: list[str], delimiter: str, insist: bool = False) -> Match | None:
-        """The match, if this row is a header. With `insist`, a missing column is an error."""
-        if not row or not self.wanted or self._header is False:
-            return None
-        names = [cell.strip() for cell in [row[0].removeprefix("# "), *row[1 : filled_width(row)]]]
-        if set(map(loose_name, self.wanted)).isdisjoint(map(loose_name, names)):
-            return None
+def match_plan(text: Text, options: Options, trained: Schema) -> Plan:
+    """The plan for a file like `trained`. A live one is judged as soon as a row suits."""
+    peeked = [] if text.live else peek(text.blocks)
+    while True:
+        block = next(text.blocks, "") if text.live else ""
+        peeked.append(block)
         try:
-            return Match(delimiter, len(names), self._locate(names), tuple(names))
-        except CsvError:
-            if insist and len(names) > 1 and not any(map(is_number, names)):
+            schema, layout, start = _first_that_suits(peeked, options, trained, text.live)
+        except _NoRowSuits:
+            if not block or len("".join(peeked).split("\n")) > _MOST_LINES_TO_WAIT:
                 raise
-            return None
+        else:
+            rows = records(filter(None, chain(peeked, text.blocks)), schema.delimiter, text.live)
+            return Plan(schema, below(rows, start), layout_notes(schema, layout))
 
-    def moves_a_column(self, row: list[str], match: Match) -> bool:
-        """Whether a row is a header that names a feature where `match` does not have it."""
-        places = dict(zip(map(loose_name, self.wanted or ()), match.features))
-        moved = any(places.get(loose_name(cell), at) != at for at, cell in enumerate(row))
-        return moved and len(row) >= match.width and not any(map(is_number, row))
 
-    def _recognise(self, line: str, number: int, is_first: bool) -> Match | None:
-        """The best reading of a line: as a header, or else with the most numbers in place."""
-        readings = []
-        for delimiter in self._delimiters:
-            for row in (row for found in records([[line]], delimiter) for row in found.rows):
-                refuse_too_wide(row, number)
-                readings += [(row, match) for match in self.by_width(row, delimiter)]
-                try:
-                    header = self.by_name(row, delimiter, insist=is_first)
-                except CsvError as error:
-                    error.line = number
-                    raise
-                if header:
-                    return header
-        if not readings:
-            return None
-        row, match = max(readings, key=lambda pair: sum(map(is_number, self._numeric_cells(*pair))))
-        cells = self._numeric_cells(row, match)
-        all_words = cells and not any(is_number(cell) or is_gap_marker(cell) for cell in cells)
-        if is_first and (self._header is True or (self._header == "auto" and all_words)):
-            names = [cell.strip() for cell in row[: match.width]]
-            features = self._locate(names) if self.wanted else match.features
-            return match._replace(features=features, names=tuple(names))
-        return match if not cells or any(map(is_number, cells)) else None
+def names_features(row: list[str], trained: Schema) -> bool:
+    """Whether a row is a header: it names all of the features, or most and holds no number."""
+    if not (row and trained.names):
+        return False
+    cells = set(map(loose_name, [row[0].removeprefix("# "), *row[1:]]))
+    named = [name for name in trained.names if name]
+    wanted = {loose_name(trained.names[at]) for at in trained.features} - {""} or set(
+        map(loose_name, named)
+    )
+    found = len(wanted & cells)
+    return found == len(wanted) or (2 * found > len(wanted) and not any(map(is_number, row)))
 
-    def by_width(self, row: list[str], delimiter: str) -> list[Match]:
-        """The ways in which a row has a width that the model knows."""
-        as_trained = Match(delimiter, self._trained.width, tuple(self._trained.features))
-        features_alone = Match(delimiter, self._count, tuple(range(self._count)))
-        return [m for m in (as_trained, features_alone) if filled_width(row) <= m.width <= len(row)]
 
-    def _numeric_cells(self, row: list[str], match: Match) -> list[str]:
-        return pick(row, pick(match.features, self.numeric))
+def by_name(names: list[str], trained: Schema) -> Schema:
+    """Where the trained columns stand under a header."""
+    titles = [name or str(at) for at, name in enumerate(names)]
+    wanted = trained.feature_names()
+    try:
+        found = Columns(len(names), titles).matched_to(Columns(len(wanted), wanted))
+    except CentroidsimError as error:
+        problem = f"the model's columns are needed, but {error.problem}"
+        raise CsvError(problem, "if the file has no header, say {header=False}") from None
+    counts = Counter(titles)
+    for name in (titles[at] for at in found if counts[titles[at]] > 1):
+        raise CsvError("the column name is repeated", "rename one", column=name)
+    label = None if trained.label is None else loose_name(str(trained.key(trained.label)))
+    places = {loose_name(title): at for at, title in enumerate(titles)}
+    return _moved(trained, len(names), found, places.get(label or ""))._replace(names=names)
 
-    def _locate(self, names: list[str]) -> tuple[int, ...]:
-        try:
-            found = Columns(len(names), names).matched_to(Columns(self._count, self.wanted))
-        except CentroidsimError as problem:
-            advice = "If the file has no header, say header=False"
-            raise CsvError(f"the model's columns are needed, but {problem}. {advice}") from None
-        counts = Counter(names)
-        for name in (names[at] for at in found if counts[names[at]] > 1):
-            raise CsvError("the column name is repeated; rename one", column=name)
-        return tuple(found)
+
+def by_width(row: list[str], trained: Schema) -> Schema | None:
+    """Where the trained columns stand in a row with no header: all of them, the features alone,
+    or all but the label."""
+    count, label = len(trained.features), trained.label
+    known = [trained, _moved(trained, count, list(range(count)), None)]
+    if label is not None:
+        features = [at - (at > label) for at in trained.features]
+        known.append(_moved(trained, trained.width - 1, features, None))
+    fitting = [schema for schema in known if filled_width(row) <= schema.width <= len(row)]
+    return max(fitting, key=lambda schema: schema.width, default=None)
+
+
+def suits(row: list[str], trained: Schema) -> bool:
+    """Whether a row has a known width, and numbers or gaps where the numbers belong."""
+    schema = by_width(row, trained)
+    cells = pick(row, schema.numeric()) if schema else ["no row"]
+    return all(is_number(cell) or is_gap_marker(cell) for cell in cells)
+
+
+def _first_that_suits(
+    peeked: list[str], options: Options, trained: Schema, live: bool
+) -> tuple[Schema, Layout, int]:
+    """The reading under the trained delimiter if the rows allow it, or else under their own."""
+    own = delimiter_of(peeked, options)
+    if not options.delimiter and own != trained.delimiter:
+        with suppress(CsvError):
+            return _reading(peeked, trained.delimiter, options, trained, live)
+    return _reading(peeked, own, options, trained, live)
+
+
+def _reading(
+    peeked: list[str], delimiter: str, options: Options, trained: Schema, live: bool
+) -> tuple[Schema, Layout, int]:
+    """The schema, the layout, and the last line above the data."""
+    try:
+        first = read_head(records(filter(None, peeked), delimiter, live), delimiter).records
+        layout = _layout(first, delimiter, options, trained)
+        data = data_rows(first, layout)
+    except NoData as error:
+        raise _NoRowSuits(error.problem, line=error.line) from None
+    if layout.names and trained.names:
+        schema = by_name(layout.names, trained)
+    else:
+        schema = _commonest(data.rows, trained)
+        schema = schema._replace(names=layout.names) if layout.width == schema.width else schema
+    numbers = (row[at] for row in data.rows if row[schema.width - 1 :] for at in schema.numeric())
+    schema = schema._replace(
+        delimiter=delimiter,
+        decimal=options.decimal or decimal_for(numbers, delimiter, trained),
+        na_values=[*trained.na_values, *options.na_values],
+    )
+    return schema, layout, first.lines[layout.start - 1] if layout.start else 0
+
+
+def _layout(first: Records, delimiter: str, options: Options, trained: Schema) -> Layout:
+    for at, row in enumerate(() if options.header is False else first.rows):
+        if names_features(row, trained):
+            # The rows under a later header may have another width.
+            later = (
+                n for n in range(at + 2, len(first.rows)) if names_features(first.rows[n], trained)
+            )
+            return find_layout(first.part(0, next(later, None)), delimiter, options, header=at)
+        if trained.numeric() and suits(row, trained):
+            break
+    try:
+        return find_layout(first, delimiter, options)
+    except UnclearHeader:
+        return find_layout(first, delimiter, options._replace(header=False))
+
+
+def _commonest(rows: Sequence[list[str]], trained: Schema) -> Schema:
+    """The way in which most rows suit."""
+    found = [by_width(row, trained) for row in rows[:_MOST_LINES_TO_WAIT] if suits(row, trained)]
+    if not found:
+        widths = " or ".join(map(str, sorted({len(trained.features), trained.width})))
+        named = "a header with its column names, or " if trained.names else ""
+        raise _NoRowSuits(f"no row suits the model, which needs {named}rows of {widths} cells")
+    best = max(found, key=found.count)
+    assert best
+    return best
+
+
+def _moved(trained: Schema, width: int, features: list[int], label: int | None) -> Schema:
+    """The trained schema, with its columns in new places."""
+    places = dict(zip(trained.features, features))
+    names = None
+    if trained.names:
+        moved = {new: trained.names[old] for old, new in places.items()}
+        names = [moved.get(at, "") for at in range(width)]
+    text = [places[at] for at in trained.text]
+    return trained._replace(width=width, names=names, features=features, text=text, label=label)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from math import isfinite
 
+from ..data.schema import Schema
+
 GAP_MARKERS = frozenset({"", "na", "n/a", "#n/a", "nan", "?", "null"})
 
 # The minus sign, and the full-width marks of East Asian keyboards.
@@ -100,3 +102,10 @@ def settle_decimal(cells: Iterable[str], delimiter: str) -> str | None:
     if votes[","] > votes["."]:
         return ","
     return "." if votes["."] or delimiter == "," else None
+
+
+def decimal_for(cells: Iterable[str], delimiter: str, trained: Schema) -> str | None:
+    """The mark that new cells show or, if they leave it open, that of a file separated alike."""
+    return settle_decimal(cells, delimiter) or (
+        trained.decimal if delimiter == trained.delimiter else None
+    )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from codecs import lookup
 from collections.abc import Container
 from typing import Any, NamedTuple
 
 from ..data.cells import as_list
-from ..errors import CentroidsimError, brief, check_choice
+from ..data.schema import check_encoding
+from ..errors import CentroidsimError, brief, check_choice, listing
 
 HEAD_ROWS = 1000
 FEW = 30
@@ -44,10 +44,7 @@ class Options(NamedTuple):
             raise CentroidsimError(
                 f"delimiter must be one character, not a quote; got {brief(mark)}"
             )
-        try:
-            "".encode(lookup(self.encoding).name)
-        except (LookupError, TypeError, ValueError):
-            raise CentroidsimError(f"unknown encoding {brief(self.encoding)}") from None
+        check_encoding(self.encoding)
         return self._replace(
             features=None if self.features is None else _several(self.features, "features"),
             ignore=_several(self.ignore, "ignore"),
@@ -59,6 +56,13 @@ class Options(NamedTuple):
         """The columns that the caller has mentioned by name."""
         mentioned = [self.label, *(self.features or ()), *self.ignore, *self.categorical]
         return [c for c in mentioned if isinstance(c, str) and c != "auto" and not _is_index(c)]
+
+
+def options_from(keywords: dict[str, Any]) -> Options:
+    """The checked options for keyword arguments that a caller has passed on."""
+    for name in keywords.keys() - set(Options._fields):
+        raise CentroidsimError(f"there is no option {name!r}; there are {listing(Options._fields)}")
+    return Options(**keywords).checked()
 
 
 def name_or_index(column: Any, names: Container[str]) -> Any:

@@ -1,55 +1,51 @@
-"""Everything that is decided on a file's first rows."""
+"""The plan for reading a file: its schema, and where its data starts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
+from ..data.schema import Schema
 from ..errors import CsvError
 from .classes import says_totals
-from .convert import Schema
-from .infer.delimiters import DELIMITERS, SAMPLE_LINES, find_delimiter
-from .infer.label_choice import LabelChoice
+from .head import ROWS_TO_READ, NoData, below, open_head
+from .infer.delimiters import DELIMITERS
 from .infer.layout import Layout, common_width, find_layout
-from .infer.profiles import NUMERIC, Profile
+from .infer.profiles import Profile
 from .infer.roles import Roles, assign_roles
 from .notation import settle_decimal
 from .options import HEAD_ROWS, Options
-from .records import Records, blocks, filled_width, is_blank, records, refuse_too_wide
-
-_MOST_ROWS_ABOVE_DATA = 100
+from .records import Records, filled_width, row_error
+from .sources import Text
 
 
 class Plan(NamedTuple):
-    """`inferred` is False when the roles were fixed in advance."""
+    """How to read a file, and its rows of data.
+
+    `roles` and `columns` hold the guesses that later rows must bear out, if any were made.
+    """
 
     schema: Schema
-    roles: Roles
-    columns: list[Profile]
+    records: Iterator[Records]
     notes: list[str]
-    first_line: int
-    may_have_header: bool = False
-    inferred: bool = True
+    roles: Roles | None = None
+    columns: Sequence[Profile] = ()
+    possible_header: int | None = None
+
+    @property
+    def left_out(self) -> Sequence[str]:
+        """The notes on the columns that are not used."""
+        return self.roles.notes[2:] if self.roles else ()
 
 
-Planner = Callable[[TextIO, Options], tuple[Plan, Iterator[Records]]]
-
-
-def infer_plan(
-    file: TextIO, options: Options, labelled: bool = True, like: Plan | None = None
-) -> tuple[Plan, Iterator[Records]]:
-    """The plan for a file, and its data rows.
-
-    `labelled` means that a label is needed. With `like`, the roles are those of that other file.
-    """
-    delimiter, head, rest = _open_head(file, options)
-    layout = find_layout(head, delimiter, options)
-    options = _with_roles_of(like, layout, options) if like else options
-    data = head.part(layout.start)
-    if not data.rows:
-        raise CsvError("there is a header, but no data rows", line=head.lines[-1])
-    whole_file = len(data.rows) <= HEAD_ROWS and len(head.rows) < HEAD_ROWS + _MOST_ROWS_ABOVE_DATA
+def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
+    """The plan for a file that nothing is known about. `labelled` means that a label is needed."""
+    head = open_head(text, options)
+    delimiter, first = head.delimiter, head.records
+    layout = find_layout(first, delimiter, options)
+    data = data_rows(first, layout)
+    whole_file = len(data.rows) <= HEAD_ROWS and len(first.rows) < ROWS_TO_READ
     sample = _sample(data.part(0, HEAD_ROWS), layout, whole_file)
     cells = list(zip(*sample.rows))[: layout.width]
     # Finding the roles needs a guess at the notation, and only the features can then settle it.
@@ -61,9 +57,9 @@ def infer_plan(
         for at, column in enumerate(cells)
     ]
     roles = assign_roles(columns, sample.lines, options, whole_file, labelled)
-    text = set(roles.text)
-    numeric = [cells[at] for at in roles.features if at not in text and columns[at].kind == NUMERIC]
+    numeric = [cells[at] for at in set(roles.features).difference(roles.text)]
     decimal = options.decimal or settle_decimal(chain.from_iterable(zip(*numeric)), delimiter)
+    label = roles.label.column.at if roles.label.column else None
     schema = Schema(
         delimiter,
         decimal,
@@ -72,74 +68,39 @@ def infer_plan(
         layout.names,
         roles.features,
         roles.text,
+        label,
+        options.encoding,
     )
-    notation = f"separated by {DELIMITERS.get(delimiter, repr(delimiter))}"
-    notation += ", with decimal commas" if decimal == "," else ""
-    notes = [notation, *layout.notes, *roles.notes]
-    may_have_header = layout.names is None and options.header == "auto"
-    return Plan(schema, roles, columns, notes, data.lines[0], may_have_header), chain([data], rest)
+    notes = [*layout_notes(schema, layout), *roles.notes]
+    possible_header = data.lines[0] if layout.names is None and options.header == "auto" else None
+    return Plan(
+        schema, below(head.everything, data.lines[0] - 1), notes, roles, columns, possible_header
+    )
 
 
-def fixed_plan(file: TextIO, options: Options) -> tuple[Plan, Iterator[Records]]:
+def fixed_plan(text: Text, options: Options) -> Plan:
     """No header, the label last, and every other column a number."""
-    delimiter, head, rest = _open_head(file, options)
-    width = common_width(head)
-    width = max(filled_width(row) for row in head.rows if len(row) == width)
-    if width < 2:
-        raise CsvError("each row needs some numbers and then a label", line=head.lines[0])
-    features = list(range(width - 1))
-    cells = (cell for row in head.rows for cell in row[: width - 1])
-    schema = Schema(delimiter, settle_decimal(cells, delimiter), [], width, None, features, [])
-    roles = Roles(features, [], LabelChoice(Profile(width - 1, None, (), ".", [])))
-    return Plan(schema, roles, [], [], head.lines[0], inferred=False), chain([head], rest)
+    head = open_head(text, options)
+    rows, width = head.records.rows, common_width(head.records)
+    label = max(filled_width(row) for row in rows if len(row) == width) - 1
+    if label < 1:
+        raise CsvError("each row needs some numbers and then a label", line=head.records.lines[0])
+    decimal = settle_decimal((cell for row in rows for cell in row[:label]), head.delimiter)
+    schema = Schema(head.delimiter, decimal, [], label + 1, None, list(range(label)), [], label)
+    return Plan(schema, head.everything, [])
 
 
-def _read_delimiter(file: TextIO, options: Options) -> tuple[str, Iterator[list[str]]]:
-    """The delimiter, and all of the file's blocks of lines."""
-    rest, peeked, filled = blocks(file), [], 0
-    for block in rest:
-        peeked.append(block)
-        filled += sum(not line.isspace() for line in block)
-        if filled >= SAMPLE_LINES or (filled and len(peeked) >= 8):
-            break
-    delimiter = options.delimiter or find_delimiter(list(chain.from_iterable(peeked)))
-    return delimiter, chain(peeked, rest)
+def data_rows(first: Records, layout: Layout) -> Records:
+    """The first rows without the titles and the header."""
+    if layout.start == len(first.rows):
+        raise NoData("there is a header, but no data rows", line=first.lines[-1])
+    return first.part(layout.start)
 
 
-def _open_head(file: TextIO, options: Options) -> tuple[str, Records, Iterator[Records]]:
-    """The delimiter, the first rows that are not blank, and the rest."""
-    delimiter, lines = _read_delimiter(file, options)
-    rest = records(lines, delimiter)
-    rows: list[list[str]] = []
-    starts: list[int] = []
-    for batch in rest:
-        for at, (row, line) in enumerate(zip(*batch)):
-            if len(rows) == HEAD_ROWS + _MOST_ROWS_ABOVE_DATA:
-                return delimiter, Records(rows, starts), chain([batch.part(at)], rest)
-            refuse_too_wide(row, line)
-            if not is_blank(row):
-                rows.append(row)
-                starts.append(line)
-    if not rows:
-        raise CsvError("the file is empty: there are no data rows")
-    return delimiter, Records(rows, starts), rest
-
-
-def _with_roles_of(other: Plan, layout: Layout, options: Options) -> Options:
-    """Options that pick another file's columns: by name if both have names, else by position."""
-    schema, label = other.schema, other.roles.label.column
-    by_name = layout.names and schema.names
-    if not by_name and layout.width != schema.width:
-        raise CsvError(
-            f"there are {layout.width} columns, but the training file has {schema.width}"
-        )
-    key = schema.key if by_name else int
-    return options._replace(
-        label=label and key(label.at),
-        features=list(map(key, schema.features)),
-        categorical=list(map(key, schema.text)),
-        ignore=[],
-    )
+def layout_notes(schema: Schema, layout: Layout) -> list[str]:
+    """What was found out about how a file is written."""
+    notation = f"separated by {DELIMITERS.get(schema.delimiter, repr(schema.delimiter))}"
+    return [notation + (", with decimal commas" if schema.decimal == "," else ""), *layout.notes]
 
 
 def _sample(data: Records, layout: Layout, whole_file: bool) -> Records:
@@ -154,6 +115,5 @@ def _sample(data: Records, layout: Layout, whole_file: bool) -> Records:
     if whole_file and len(pairs) > 1 and any(map(says_totals, pairs[-1][0])):
         pairs.pop()
     if not pairs:
-        problem = getattr(data.rows[0], "problem", "there are no data rows of the header's width")
-        raise CsvError(problem, line=data.lines[0])
+        raise row_error(data.rows[0], "there are no data rows of the header's width", data.lines[0])
     return Records([row for row, _ in pairs], [line for _, line in pairs])

@@ -1,33 +1,27 @@
-"""From a file to rows of text cells, each with its line number, a block at a time."""
+"""From blocks of text to rows of cells, each with its line number."""
 
 from __future__ import annotations
 
 import csv
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from io import StringIO
-from typing import Any, NamedTuple, TextIO, Union
+from typing import Any, NamedTuple
 
-from ..errors import CentroidsimError, CsvError, brief
-
-Source = Union[str, "os.PathLike[str]", TextIO]
+from ..errors import CsvError
+from .sources import lines_of
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
 
-MAX_LINE = 4_000_000
 MAX_COLUMNS = 100_000
 MAX_LINES_IN_ROW = 1_000
-BLOCK = 1 << 16
 
 
 class Broken(list[str]):
     """A line that is not a row of CSV. It holds no cells."""
 
-    def __init__(self, problem: str, text: str) -> None:
-        self.problem = problem
+    def __init__(self, text: str, problem: str, remedy: str = "") -> None:
         self.text = text.strip()
+        self.error = CsvError(problem, remedy)
 
 
 class PlainRows(Sequence[list[str]]):
@@ -61,60 +55,34 @@ class Records(NamedTuple):
         return Records(self.rows[start:stop], self.lines[start:stop])
 
 
-def name_of(source: Source) -> str | None:
-    """A source's name in a message."""
-    if isinstance(source, (str, os.PathLike)):
-        return os.fspath(source)
-    name = getattr(source, "name", None)
-    return name if isinstance(name, str) else None
+def records(blocks: Iterable[str], delimiter: str, live: bool = False) -> Iterator[Records]:
+    """The rows in each block. A quoted cell may run over lines, and from block to block.
 
-
-def opened(source: Source, encoding: str) -> AbstractContextManager[TextIO]:
-    """The source as a text file. One that the caller opened is left open."""
-    if isinstance(source, (str, os.PathLike)):
-        return open(source, encoding=encoding, newline="")
-    if not (hasattr(source, "readline") and isinstance(source.read(0), str)):
-        raise CentroidsimError(f"expected a path or a file open as text; got {brief(source)}")
-    return nullcontext(source)
-
-
-def blocks(file: TextIO, size: int = BLOCK) -> Iterator[list[str]]:
-    """Lists of whole lines, of about `size` characters. With 0, each line as soon as it arrives."""
-    lines_read = 0
-    while True:
-        try:
-            text = file.read(size) + file.readline(MAX_LINE + 1)
-        except UnicodeError:
-            raise CsvError(
-                "the file is not text in the expected encoding; save it as CSV in UTF-8, or "
-                'name its encoding, such as encoding="cp1252" or encoding="utf-16"'
-            ) from None
-        if not text:
-            return
-        lines = StringIO(text if lines_read else text.lstrip("\ufeff"), newline="").readlines()
-        lines_read += len(lines)
-        if lines and len(lines[-1]) > MAX_LINE:
-            raise CsvError(
-                f"the line is past the limit of {MAX_LINE:,} characters", line=lines_read
-            )
-        yield lines
-
-
-def records(line_blocks: Iterable[list[str]], delimiter: str) -> Iterator[Records]:
-    """The rows in each block. A quoted cell may run over lines, and from block to block."""
+    If `live`, each line is a row, so that an open quote cannot hold up the lines after it.
+    """
     held: list[str] = []
     first = 1
-    for block in line_blocks:
-        lines = held + block
-        rows = None if held else _one_row_a_line(lines, delimiter)
+    for block in blocks:
+        rows = None if held else _one_row_a_line(block, delimiter)
+        if rows is None and live:
+            rows = [_next_row([line], 0, delimiter)[0] for line in lines_of(block)]
         if rows is None:
+            lines = held + lines_of(block)
             found, used = _row_by_row(lines, delimiter, first, more_may_come=True)
+            held = lines[used:]
         else:
             found, used = Records(rows, range(first, first + len(rows))), len(rows)
         yield found
-        held, first = lines[used:], first + used
+        first += used
     if held:
         yield _row_by_row(held, delimiter, first, more_may_come=False)[0]
+
+
+def row_error(row: list[str], problem: str, line: int | None = None) -> CsvError:
+    """The error for a row: what broke it, if it is not CSV, and otherwise `problem`."""
+    error = row.error if isinstance(row, Broken) else CsvError(problem)
+    error.line = line
+    return error
 
 
 def is_blank(row: list[str]) -> bool:
@@ -142,18 +110,21 @@ def _reader(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _one_row_a_line(lines: list[str], delimiter: str) -> Sequence[list[str]] | None:
+def _one_row_a_line(text: str, delimiter: str) -> Sequence[list[str]] | None:
     """The usual case, in one call."""
-    text = "".join(lines)
     if "\0" in text:
         return None
-    if '"' not in text and delimiter != SPACES and 0 < len(text) <= csv.field_size_limit():
+    unix = text.replace("\r\n", "\n") if "\r" in text else text
+    is_plain = '"' not in unix and "\r" not in unix and unix.endswith("\n")
+    if is_plain and delimiter != SPACES and len(unix) <= csv.field_size_limit():
         # With no quotes, splitting gives the cells that `csv` would, in half the time. Each line
         # end becomes a cell of its own, which shows whether all rows are as wide as the first.
-        text = text.replace("\r\n", "\n").replace("\n", f"{delimiter}\n{delimiter}")
-        cells, width = text.split(delimiter)[:-1], lines[0].count(delimiter) + 1
-        if cells[width :: width + 1] == ["\n"] * len(lines) and len(cells) % (width + 1) == 0:
+        cells = unix.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
+        cells.pop()
+        width, count = cells.index("\n"), unix.count("\n")
+        if len(cells) == count * (width + 1) and cells[width :: width + 1] == ["\n"] * count:
             return PlainRows(cells, width)
+    lines = lines_of(text)
     try:
         # Only an open quote can swallow the extra line.
         rows = list(_reader([*lines, "\n"], delimiter))
@@ -188,14 +159,17 @@ def _next_row(lines: list[str], start: int, delimiter: str) -> tuple[list[str], 
             yield lines[start + taken - 1]
 
     if "\0" in lines[start]:
-        problem = 'the line holds a NUL character; a UTF-16 file needs encoding="utf-16"'
-        return Broken(problem, lines[start]), 1
-    unclosed = Broken('a quote (") opens on this line and is not closed', lines[start])
+        problem, remedy = (
+            "the line holds a NUL character",
+            'a UTF-16 file needs {encoding="utf-16"}',
+        )
+        return Broken(lines[start], problem, remedy), 1
+    unclosed = Broken(lines[start], 'a quote (") opens on this line and is not closed')
     try:
         row = next(_reader(supply(), delimiter))
     except csv.Error:
         too_long = f"a cell is past the limit of {csv.field_size_limit():,} characters"
-        return unclosed if taken > 1 else Broken(too_long, lines[start]), 1
+        return unclosed if taken > 1 else Broken(lines[start], too_long), 1
     if taken > 1 and not _closes_cleanly(lines[start : start + taken], delimiter, taken):
         return unclosed, taken
     return row, taken

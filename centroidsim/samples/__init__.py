@@ -7,7 +7,7 @@ from io import StringIO
 
 from ..data.dataset import Dataset
 from ..errors import check_choice
-from ..reading.api import read_csv
+from ..reading.functions import read_csv
 
 NAMES = ("iris", "penguins")
 

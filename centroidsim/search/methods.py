@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from ..data.cells import Row
 from ..data.labels import grouped
@@ -40,11 +42,14 @@ def finder_for(rows: list[Row], metric: Distance, method: str = "auto") -> Finde
     check_choice("method", method, ("auto", "scan", "kdtree"))
     if method == "scan":
         return Scan(rows, metric)
+    if method == "auto" and len(rows) < _ROWS_FOR_PACKING:
+        return scan_for(rows, metric)
     allows_tree, packable = metric.family in _TREE_FAMILIES, can_pack(rows, metric)
     if method == "kdtree" and not allows_tree:
         raise CentroidsimError(
-            f"a KD-tree suits only {', '.join(_TREE_FAMILIES)}, "
-            f"not {metric.name or 'your own metric'}; use method='auto'"
+            f"a KD-tree suits only {', '.join(_TREE_FAMILIES)}, not "
+            f"{metric.name or 'your own metric'}",
+            "use method='auto'",
         )
     copies = _copies(rows) if metric.cells.numeric else None
     if copies:
@@ -63,6 +68,21 @@ def finder_for(rows: list[Row], metric: Distance, method: str = "auto") -> Finde
         with suppress(CannotPack):
             return PackedScan(scan)
     return scan
+
+
+def nearest_centers(
+    rows: list[Row],
+    centers: list[Row],
+    metric: Distance,
+    finder: Finder,
+    names: Sequence[Any] | None = None,
+) -> list[Any]:
+    """For each row, the name or number of its nearest centre. `finder` searches the centres."""
+    if can_pack(rows, metric):
+        from .packed.batch import Batch
+
+        return Batch(rows, metric).nearest(centers, names, finder)
+    return [(names or range(len(centers)))[finder.nearest(row, 1)[0][1]] for row in rows]
 
 
 def can_pack(rows: list[Row], metric: Distance) -> bool:

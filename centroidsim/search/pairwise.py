@@ -28,7 +28,8 @@ def pairwise_distances(
     if len(rows) * len(others) > MAX_ENTRIES:
         raise CentroidsimError(
             f"a matrix of {len(rows):,} x {len(others):,} is past the limit of {MAX_ENTRIES:,} "
-            "entries; use fewer rows, or search for the nearest neighbours instead"
+            "entries",
+            "use fewer rows, or search for the nearest neighbours instead",
         )
     scan = scan_for(others, distance)
     if Y is not None or not distance.symmetric:

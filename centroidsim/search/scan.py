@@ -10,24 +10,15 @@ from typing import Any, Protocol
 from .. import formulas
 from ..data.cells import Row
 from ..data.columns import pick
-from ..metrics import Distance
-from . import unrolled
+from ..data.labels import grouped
+from ..metrics import Distance, Formula
+from .unrolled import Loop, pays_off, summing_loop
 
 Hit = tuple[float, int]
 """A distance and a row number, so that hits sort nearest first and then by row."""
 
 # A share that allows for all rounding, the metric's included, at up to a million columns.
 TOLERANCE = 1e-9
-
-# For each family, the formula's term and what it does with their total.
-_SUMS = {
-    "euclidean": (
-        "(gap := {q} - {x}) * gap",
-        "sqrt(total) if TINY < total < HUGE else 0.0 if row == query else function(query, row)",
-    ),
-    "manhattan": ("abs({q} - {x})", "total"),
-    "hamming": ("({q} != {x})", "float(total)"),
-}
 
 
 class Finder(Protocol):
@@ -47,7 +38,8 @@ class Scan:
         self.rows = rows
         self.metric = metric
         self.width = len(rows[0])
-        self._sum = _SUMS.get(metric.family)
+        self._measured = 0
+        self._loop: Loop | None = None
 
     def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
         """The metric's own float for each row."""
@@ -55,8 +47,9 @@ class Scan:
 
     def measure(self, query: Row, rows: Sequence[Row]) -> list[float]:
         """The same, for rows that the caller has already picked out."""
-        if self._sum and unrolled.repays(self.width, len(rows)):
-            return unrolled.summing_loop(self.width, *self._sum)(query, rows, self.metric.formula)
+        loop = self._loop or self._unrolled(len(rows), self.metric.sum_of_terms, self.metric.root)
+        if loop:
+            return loop(query, rows, self.metric.formula)
         return list(map(self.metric.formula, repeat(query), rows))
 
     def nearest(self, query: Row, k: int, among: Sequence[int] | None = None) -> list[Hit]:
@@ -75,6 +68,13 @@ class Scan:
         numbers: Iterable[int] = range(len(self.rows)) if among is None else among
         return [hit for hit in zip(self.distances(query, among), numbers) if hit[0] <= radius]
 
+    def _unrolled(self, count: int, formula: Formula | None, root: bool = False) -> Loop | None:
+        """A quicker loop for a sum, once this scan has measured enough rows to be worth one."""
+        self._measured += count
+        if formula and pays_off(self.width, self._measured):
+            self._loop = summing_loop(self.width, formula, root)
+        return self._loop
+
 
 class CosineScan(Scan):
     """Works out each row's length once, not once for each query."""
@@ -86,10 +86,8 @@ class CosineScan(Scan):
     def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
         query, square = formulas.with_square(query)
         rows = chosen(self._vectors, among)
-        if unrolled.repays(self.width, len(rows)):
-            dots = unrolled.summing_loop(self.width, "{q} * {x}")(query, rows, None)
-        else:
-            dots = [formulas.dot(query, row) for row in rows]
+        loop = self._loop or self._unrolled(len(rows), formulas.dot)
+        dots = loop(query, rows, None) if loop else [formulas.dot(query, row) for row in rows]
         cosine = formulas.cosine_from_sums
         return [1.0 - cosine(ab, square, bb) for ab, bb in zip(dots, chosen(self._squares, among))]
 
@@ -104,6 +102,19 @@ class AngleScan(Scan):
     def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
         units = chosen(self._units, among)
         return list(map(formulas.angle_of_units, repeat(formulas.unit(query)), units))
+
+
+def distances_to_own(
+    rows: list[Row], centers: list[Row], labels: list[int], metric: Distance
+) -> list[float]:
+    """The distance from each row to the centre that its label numbers."""
+    if not metric.symmetric:
+        return [metric.formula(row, centers[label]) for row, label in zip(rows, labels)]
+    scan, distances = Scan(rows, metric), [0.0] * len(rows)
+    for label, members in grouped(range(len(rows)), labels).items():
+        for row, distance in zip(members, scan.distances(centers[label], members)):
+            distances[row] = distance
+    return distances
 
 
 def chosen(items: Sequence[Any], among: Sequence[int] | None) -> Sequence[Any]:

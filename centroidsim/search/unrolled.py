@@ -1,6 +1,7 @@
-"""Loops written out for one column count, which run several times faster than `zip`.
+"""A formula's loop written out for one column count, which runs several times faster than `zip`.
 
-The source is built from the column count and the fixed text in this package, never from data.
+The source comes from the formula itself. It is called once with `Symbol`s in place of numbers, and
+they write down what it does to them. No data ever reaches the source.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import sqrt
+from operator import add
 from typing import Any
 
 from ..data.cells import Row
@@ -16,7 +18,7 @@ from ..formulas import HUGE, TINY
 Loop = Callable[[Row, Iterable[Row], Any], list[Any]]
 
 # Compiling costs about as much as the unrolled loop saves on this many rows.
-_ROWS_TO_REPAY = 500
+_ROWS_TO_PAY_OFF = 500
 _MAX_WIDTH = 4096
 # The compiler recurses once for each `+`, so a long sum is cut into statements.
 _TERMS_PER_STATEMENT = 32
@@ -30,49 +32,68 @@ def loop(query, rows, function):
         {body}
     return results
 """
+# A total that is unsafe to take the root of is left to the metric, which is `function`.
+_ROOT = "sqrt(total) if TINY < total < HUGE else 0.0 if row == query else function(query, row)"
 
 
-_rows_seen = [0] * (_MAX_WIDTH + 1)
+class Symbol:
+    """Stands in for a number. `terms` is the source text of the terms that add up to it."""
+
+    def __init__(self, *terms: str) -> None:
+        self.terms = terms
+
+    def __str__(self) -> str:
+        return f"({' + '.join(self.terms)})"
+
+    def __add__(self, other: Symbol) -> Symbol:
+        return Symbol(*self.terms, str(other))
+
+    def __radd__(self, zero: float) -> Symbol:
+        return self
+
+    def __sub__(self, other: Symbol) -> Symbol:
+        return Symbol(f"{self} - {other}")
+
+    def __mul__(self, other: Symbol) -> Symbol:
+        return Symbol(f"(t := {self}) * t" if other is self else f"{self} * {other}")
+
+    def __abs__(self) -> Symbol:
+        return Symbol(f"abs{self}")
+
+    def __ne__(self, other: object) -> Any:
+        return Symbol(f"(1.0 if {self} != {other} else 0.0)")
 
 
-def repays(width: int, rows: int) -> bool:
-    """Whether enough rows of this width, these included, have come by to be worth a loop."""
-    if width > _MAX_WIDTH:
-        return False
-    _rows_seen[width] += rows
-    return _rows_seen[width] > _ROWS_TO_REPAY
+def pays_off(width: int, rows: int) -> bool:
+    """Whether so many rows of this width are worth a loop of their own."""
+    return rows > _ROWS_TO_PAY_OFF and width <= _MAX_WIDTH
 
 
 @lru_cache(maxsize=64)
-def summing_loop(width: int, term: str, result: str = "total") -> Loop:
-    """A loop that adds `term` over the columns, left to right, and keeps `result` for each row."""
-    terms = _for_each_column(term, width)
+def summing_loop(width: int, formula: Callable[[Any, Any], Any], root: bool = False) -> Loop:
+    """A loop that gives the sum `formula(query, row)`, or its square root, for each row."""
+    terms = formula(_symbols("q", width), _symbols("x", width)).terms
     statements = [
-        "total = " + " + ".join(["total"][:start] + terms[start : start + _TERMS_PER_STATEMENT])
-        for start in range(0, width, _TERMS_PER_STATEMENT)
+        "total = " + " + ".join(("total",)[:start] + terms[start : start + _TERMS_PER_STATEMENT])
+        for start in range(0, len(terms), _TERMS_PER_STATEMENT)
     ]
-    return _compile(width, [*statements, f"results.append({result})"])
+    return _compile(width, [*statements, f"results.append({_ROOT if root else 'total'})"])
 
 
 @lru_cache(maxsize=64)
-def calling_loop(width: int, term: str) -> Loop:
-    """A loop that calls `function` for each row, with one `term` for each column."""
-    return _compile(
-        width, [f"results.append(function({', '.join(_for_each_column(term, width))}))"]
-    )
+def shifting_loop(width: int) -> Loop:
+    """A loop that gives `function(*(row + query))` for each row."""
+    cells = map(add, _symbols("x", width), _symbols("q", width))
+    return _compile(width, [f"results.append(function({', '.join(map(str, cells))}))"])
 
 
-def _for_each_column(text: str, width: int) -> list[str]:
-    return [text.format(q=f"q{column}", x=f"x{column}") for column in range(width)]
+def _symbols(letter: str, width: int) -> list[Symbol]:
+    return [Symbol(f"{letter}{column}") for column in range(width)]
 
 
 def _compile(width: int, statements: list[str]) -> Loop:
-    source = _SOURCE.format(
-        q="".join(_for_each_column("{q}, ", width)),
-        x="".join(_for_each_column("{x}, ", width)),
-        body="; ".join(statements),
-    )
+    q, x = ("".join(f"{cell}, " for cell in _symbols(letter, width)) for letter in "qx")
     scope: dict[str, Any] = {"sqrt": sqrt, "TINY": TINY, "HUGE": HUGE}
-    exec(source, scope)
+    exec(_SOURCE.format(q=q, x=x, body="; ".join(statements)), scope)
     loop: Loop = scope["loop"]
     return loop

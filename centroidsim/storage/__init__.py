@@ -7,24 +7,32 @@ import os
 from binascii import crc32
 from typing import Any
 
-from ..errors import CentroidsimError, brief
-from ..metrics import Metric
+from ..data.schema import Schema
+from ..errors import CentroidsimError, brief, require
+from ..metrics import Metric, MetricNeeded
+from ..models.base import Model
 from ..support.files import write_text
-from .records import MetricNeeded, describe, rebuild, source_of
-from .values import Damaged, decode, encode
+from .values import decode, encode
 
 FORMAT = "centroidsim model"
 VERSION = 1
 MAX_BYTES = 2**30
+_DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
+
+
+class _NotAModel(CentroidsimError):
+    """A file that `save` cannot have written."""
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
     """Write a fitted model or pipeline. If that fails, a file already at `path` is left whole."""
+    if not isinstance(model, Model):
+        raise CentroidsimError(f"only centroidsim's own models can be saved; got {brief(model)}")
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "source": encode(getattr(model, "source_", None)),
-        "model": encode(describe(model)),
+        "source": encode(model.source_),
+        "model": encode(model),
     }
     document["crc32"] = checksum(document)
     entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
@@ -41,20 +49,15 @@ def load(path: str | os.PathLike[str], *, metric: str | Metric | None = None) ->
     """
     try:
         document = _read(path)
-        model = rebuild(decode(document["model"]), metric)
+        model = decode(document["model"], metric)
+        require(isinstance(model, Model), "it holds no model")
         if document["source"] is not None:
-            model.source_ = source_of(decode(document["source"]), model.n_features_in_)
-    except (Damaged, MetricNeeded) as problem:
-        raise CentroidsimError(f"{os.fspath(path)}: {problem}") from None
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as e:
-        raise CentroidsimError(f"{os.fspath(path)}: the model is damaged ({e})") from None
+            model.set_source(Schema(**document["source"]).checked(model.n_features_in_))
+    except (_NotAModel, MetricNeeded) as error:
+        error.path = os.fspath(path)
+        raise
+    except _DAMAGE as error:
+        raise CentroidsimError(f"the model is damaged ({error})", path=os.fspath(path)) from None
     return model
 
 
@@ -68,21 +71,24 @@ def checksum(document: dict[str, Any]) -> str:
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     size = os.path.getsize(path)
     if size > MAX_BYTES:
-        raise Damaged(f"the file is past the limit of {MAX_BYTES:,} bytes for a model")
+        raise _NotAModel(f"the file is past the limit of {MAX_BYTES:,} bytes for a model")
     try:
         with open(path, encoding="utf-8-sig") as file:
             # `read` reserves all that it is asked for, so the limit is only for a pipe, of size 0.
             document = json.loads(file.read(size or MAX_BYTES))
     except ValueError:
-        raise Damaged("this is not a saved model, or it was cut short: it is not JSON") from None
+        raise _NotAModel("this is not a saved model, or it was cut short: it is not JSON") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Damaged("this is not a model saved by centroidsim")
+        raise _NotAModel("this is not a model saved by centroidsim")
     version = document.get("version")
     if type(version) is int and version > VERSION:
-        raise Damaged(
+        raise _NotAModel(
             f"the model has format version {brief(version)}, newer than the {VERSION} "
-            "that this release reads; upgrade centroidsim"
+            "that this release reads",
+            "upgrade centroidsim",
         )
     if version != VERSION or document.get("crc32") != checksum(document):
-        raise Damaged("the model was altered after it was saved; fit it again, or use a backup")
+        raise _NotAModel(
+            "the model was altered after it was saved", "fit it again, or use a backup"
+        )
     return document

@@ -1,24 +1,20 @@
-"""Labels and cells in JSON, so that each comes back with its type."""
+"""Models, labels and cells in JSON, so that each comes back with its type."""
 
 from __future__ import annotations
 
+import sys
 from math import isfinite
 from typing import Any
 
 from ..data.cells import to_builtin
 from ..errors import CentroidsimError, brief
-
-
-class Damaged(Exception):
-    """A file that `save` cannot have written."""
-
-
-class Record(dict[str, Any]):
-    """Named parts of a model, as opposed to a dict among a user's values."""
+from ..metrics import Metric
+from ..models.base import Model
+from ..models.records import Record
 
 
 def encode(value: Any) -> Any:
-    """A value in JSON's types. Tuples and infinity, which JSON lacks, are tagged."""
+    """A value in JSON's types. Tuples, infinity and models, which JSON lacks, are tagged."""
     kind = type(value)
     if value is None or kind in (str, bool) or (kind is int and value.bit_length() < 10_000):
         return value
@@ -30,23 +26,38 @@ def encode(value: Any) -> Any:
         return {"$tuple": list(map(encode, value))}
     if kind is Record:
         return {key: encode(part) for key, part in value.items()}
+    if kind is _model_class(kind.__name__):
+        return {"type": kind.__name__, **encode(value.to_record())}
     if hasattr(value, "tolist"):
         return encode(to_builtin(value))
     shown = "a number so large" if kind is int else brief(value)
     raise CentroidsimError(
-        f"cannot write {shown} so that it comes back as a {kind.__name__}; "
-        "labels and cells must be text, numbers, True, False, or tuples of those"
+        f"cannot write {shown} so that it comes back as a {kind.__name__}",
+        "use centroidsim's own models, and labels and cells that are text, numbers, True, False, "
+        "or tuples of those",
     )
 
 
-def decode(value: Any) -> Any:
-    """The reverse of `encode`."""
+def decode(value: Any, metric: str | Metric | None = None) -> Any:
+    """The reverse of `encode`. `metric` is the user's own, for a model that needs it."""
     if isinstance(value, list):
-        return list(map(decode, value))
+        return [decode(item, metric) for item in value]
     if not isinstance(value, dict):
         return value
     if "$float" in value:
         return float(value["$float"])
     if "$tuple" in value:
         return tuple(map(decode, value["$tuple"]))
-    return Record({key: decode(part) for key, part in value.items()})
+    record = Record({key: decode(part, metric) for key, part in value.items()})
+    if "type" not in record:
+        return record
+    kind = _model_class(record["type"])
+    if kind is None:
+        raise CentroidsimError(f"there is no kind of model called {brief(record['type'])}")
+    return kind.from_record(record, metric)
+
+
+def _model_class(name: str) -> type[Model] | None:
+    """The public model class of this name. Every such class can be saved, with no list here."""
+    kind = getattr(sys.modules[__name__.rsplit(".", 2)[0]], name, None)
+    return kind if isinstance(kind, type) and issubclass(kind, Model) else None

@@ -1,26 +1,49 @@
-"""How long loops tell the command line where they are. With no listener it costs nothing."""
+"""How a job reports its progress and its notes. With no listener it costs nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Protocol, TypeVar
+
+from ..errors import Message
 
 T = TypeVar("T")
 
-listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+class Listener(Protocol):
+    """Whoever shows a job's progress and notes, such as the command line."""
+
+    shows_progress: bool
+
+    def progress(self, text: str) -> None:
+        """Show where the job is now."""
+
+    def note(self, message: Message) -> None:
+        """Show something that the job found or decided."""
+
+
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def report(text: str) -> None:
-    """Tell the listener, if there is one."""
-    listen = listener.get()
-    if listen:
-        listen(text)
+    """Tell the listener, if there is one, where the job is."""
+    current = listener.get()
+    if current and current.shows_progress:
+        current.progress(text)
+
+
+def note(text: str, remedy: str = "") -> None:
+    """Tell the listener, if there is one, what the job found or decided."""
+    current = listener.get()
+    if current:
+        current.note(Message(text, remedy))
 
 
 def tracked(items: Sequence[T], doing: str) -> Iterable[T]:
     """The items, reporting how many have been taken."""
-    return items if listener.get() is None else _counting(items, doing)
+    current = listener.get()
+    return _counting(items, doing) if current and current.shows_progress else items
 
 
 def _counting(items: Sequence[T], doing: str) -> Iterator[T]:

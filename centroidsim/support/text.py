@@ -22,6 +22,13 @@ def columns_taken(text: str) -> int:
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in shown)
 
 
+def figure(value: float, places: int = 3) -> str:
+    """A number to so many places, or in exponent form where those would hide or bloat it."""
+    if value == 0 or 10.0 ** (1 - places) <= abs(value) < 1e15:
+        return f"{value + 0.0:.{places}f}"
+    return f"{value:.3g}"
+
+
 def _acts(letter: str) -> bool:
     return (
         category(letter) in ("Cc", "Cs", "Zl", "Zp")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from ..data.cells import ANY, Row
+from ..data.cells import ANY, Row, as_list
 from ..data.checks import check_query, check_table
 from ..data.dataset import Dataset
 from ..models.base import Model
+from ..models.records import Record
 
 M = TypeVar("M", bound="Transformer")
 
@@ -26,12 +26,12 @@ class Transformer(Model):
 
     def transform(self, X: Any) -> Any:
         """The rewritten rows."""
-        data = check_table(X, self._fitted_columns(), ANY, no_copy=True)
+        data = check_table(X, self.fitted_columns(), ANY, no_copy=True)
         return self._like(X, data, self._rewrite(data), self._names_out(data.feature_names))
 
     def transform_one(self, x: Any) -> Row:
         """One rewritten row."""
-        row = check_query(x, self._fitted_columns(), ANY)
+        row = check_query(x, self.fitted_columns(), ANY)
         return self._rewrite(Dataset.trusted([row]))[0]
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
@@ -42,15 +42,18 @@ class Transformer(Model):
 
     def get_feature_names_out(self, input_features: Any = None) -> list[str]:
         """The names of the new columns. Columns with no name are called x0, x1 and so on."""
-        columns = self._fitted_columns()
+        columns = self.fitted_columns()
         names = columns.names if input_features is None else list(input_features)
         return self._names_out(names or [f"x{at}" for at in range(columns.width)]) or []
 
     def _rewrite(self, data: Dataset) -> list[Row]:
         raise NotImplementedError
 
-    def _width_out(self) -> int:
-        return self._columns.width
+    def _saved_params(self) -> Record:
+        params = super()._saved_params()
+        if not isinstance(params.get("columns"), (type(None), str, int, tuple)):
+            params["columns"] = as_list(params["columns"], "columns", "a list")
+        return params
 
     def _names_out(self, names: list[str] | None) -> list[str] | None:
         return names and list(names)
@@ -58,8 +61,3 @@ class Transformer(Model):
     @staticmethod
     def _like(X: Any, data: Dataset, rows: list[Row], names: list[str] | None) -> Any:
         return data.copy_with(rows, names) if isinstance(X, Dataset) else rows
-
-
-def holds_numbers(column: Iterable[Any]) -> bool:
-    """Whether any cell is a number. One stray word must not turn a column into text."""
-    return any(hasattr(kind, "__float__") for kind in set(map(type, column)))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..data.cells import ANY, Row
+from ..data.cells import ANY, Row, holds_numbers
 from ..data.checks import check_table
 from ..data.columns import Columns, locate
 from ..data.dataset import Dataset
-from ..data.labels import in_order
-from ..errors import CentroidsimError, brief, check_choice, listing
-from .base import Transformer, holds_numbers
+from ..data.labels import check_labels, in_order
+from ..errors import CentroidsimError, brief, check_choice, check_positions, listing, require
+from ..models.records import OneHot, Record, Step
+from .base import Transformer
 
 MAX_CATEGORIES = 5_000
 
@@ -65,6 +66,27 @@ class OneHotEncoder(Transformer):
             raise CentroidsimError(f"a category must be hashable: {problem}") from None
         return self._fit_categories(data.layout, categories)
 
+    def categories(self) -> dict[int, list[str]]:
+        places = self._places.items()
+        return {at: list(seen) for at, seen in places if all(type(c) is str for c in seen)}
+
+    def describe(self) -> list[Step]:
+        self.fitted_columns()
+        return [OneHot(self._places, self._is_strict())]
+
+    def _state(self) -> Record:
+        return Record(columns=list(self._places), categories=self.categories_)
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        self._is_strict()
+        positions, categories = (
+            check_positions(state["columns"], columns.width),
+            state["categories"],
+        )
+        require(len(categories) == len(positions), "the categories do not match the columns")
+        require(all(len(set(check_labels(c))) == len(c) for c in categories), "repeated categories")
+        self._fit_categories(columns, dict(zip(positions, categories)))
+
     def _is_strict(self) -> bool:
         check_choice("handle_unknown", self.handle_unknown, ("error", "ignore"))
         return self.handle_unknown == "error"
@@ -78,8 +100,9 @@ class OneHotEncoder(Transformer):
         for at, values in categories.items():
             if len(values) > MAX_CATEGORIES:
                 raise CentroidsimError(
-                    f"column {columns.title(at)} has more than {MAX_CATEGORIES:,} categories, "
-                    "which is the limit; if it is an identifier, leave it out"
+                    f"it has more than {MAX_CATEGORIES:,} categories, which is the limit",
+                    "if it is an identifier, leave it out",
+                    column=columns.key(at),
                 )
         places = {at: {v: i for i, v in enumerate(values)} for at, values in categories.items()}
         return self._set_fitted(columns, _places=places)
@@ -96,12 +119,10 @@ class OneHotEncoder(Transformer):
                 if cells[at] not in list(places[at])
             )
         raise CentroidsimError(
-            f"{data.where(row)}, column {self._columns.title(at)}: unknown category "
-            f"{brief(data.X[row][at])}; the known ones are {listing(places[at])}"
+            f"unknown category {brief(data.X[row][at])}; the known ones are {listing(places[at])}",
+            row=data.where(row),
+            column=self._columns.key(at),
         )
-
-    def _width_out(self) -> int:
-        return self._columns.width + sum(len(places) - 1 for places in self._places.values())
 
     def _names_out(self, names: list[str] | None) -> list[str] | None:
         if names is None:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from math import fsum, isfinite, sqrt
 from typing import Any, TypeVar
 
-from ..data.cells import ANY, NUMBERS, Row
+from ..data.cells import ANY, NUMBERS, Row, check_vector, holds_numbers
 from ..data.checks import check_query, check_table
 from ..data.columns import Columns, locate
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError
-from ..formulas import euclidean
-from .base import Transformer, holds_numbers
+from ..errors import CentroidsimError, check_positions, require
+from ..formulas import euclidean, norm
+from ..models.records import Record, Rescale, Step
+from .base import Transformer
 
 S = TypeVar("S", bound="Scaler")
 Summary = Sequence[float]
@@ -52,14 +53,29 @@ class Scaler(Transformer):
 
     def inverse_transform(self, X: Any) -> Any:
         """Scaled rows, back in their own units."""
-        data = check_table(X, self._fitted_columns(), ANY, no_copy=True)
+        data = check_table(X, self.fitted_columns(), ANY, no_copy=True)
         return self._like(X, data, self._apply(_unscaled, data), data.feature_names)
 
     def transform_one(self, x: Any) -> Row:
-        columns = self._fitted_columns()
+        columns = self.fitted_columns()
         if len(self._positions) < columns.width:
             return super().transform_one(x)
         return scaled(check_query(x, columns, NUMBERS), self._offsets, self._scales)
+
+    def describe(self) -> list[Step]:
+        self.fitted_columns()
+        return [Rescale(self._positions, self._offsets, self._scales)]
+
+    def _state(self) -> Record:
+        return Record(columns=self._positions, summaries=list(map(list, self._summaries)))
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        positions, summaries = check_positions(state["columns"], columns.width), state["summaries"]
+        require(positions == sorted(set(positions)), "the columns are out of order")
+        require(len(summaries) == len(positions), "the summaries do not match the columns")
+        for summary in summaries:
+            check_vector(summary, NUMBERS, "a summary")
+        self._fit_summaries(columns, positions, list(map(tuple, summaries)))
 
     def _rewrite(self, data: Dataset) -> list[Row]:
         return self._apply(scaled, data)
@@ -88,7 +104,7 @@ class Scaler(Transformer):
             offset, scale = self._offset_and_scale(summary)
             if not (isfinite(offset) and isfinite(scale)):
                 raise CentroidsimError(
-                    f"column {columns.title(at)} spans more than a float can hold"
+                    "it spans more than a float can hold", column=columns.key(at)
                 )
             offsets.append(offset)
             scales.append(scale or 1.0)
@@ -162,7 +178,7 @@ class StandardScaler(Scaler):
             euclidean(gaps, [new_mean] * size) / sqrt(total),
             (new_mean - mean) * sqrt(count * size) / total,
         ]
-        return total, origin, mean + (new_mean - mean) * (size / total), euclidean(parts, [0.0] * 3)
+        return total, origin, mean + (new_mean - mean) * (size / total), norm(parts)
 
     @staticmethod
     def _offset_and_scale(summary: Summary) -> tuple[float, float]:

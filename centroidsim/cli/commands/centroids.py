@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...models.centroid import NearestCentroid
-from .. import arguments, preparing
-from ..inputs import open_data
+from ...workflows.classifying import class_averages
+from .. import arguments
+from ..arguments import reading_options
+from ..inputs import source_of
 from ..output import print_table
 
 
@@ -17,9 +18,6 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    model = NearestCentroid()
-    with open_data(args) as table:
-        steps = preparing.fit_file(table, model, args, hint=False)
-    names = preparing.feature_names(table.plan.schema, steps)
+    model, names = class_averages(source_of(args.file), args.scale, **reading_options(args))
     rows = zip(model.classes_, model.class_count_, model.centroids_)
     print_table(args.format, ["class", "rows", *names], [[label, n, *c] for label, n, c in rows])

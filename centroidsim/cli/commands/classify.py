@@ -3,24 +3,16 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from math import degrees
-from typing import Any, NamedTuple
 
-from ...data.cells import Row
 from ...errors import CentroidsimError, listing
-from ...models.centroid import NearestCentroid
-from .. import arguments, preparing
-from ..inputs import metric_name, open_data, parse_vector
-from ..output import figure, print_table, say
+from ...support.text import figure
+from ...workflows.classifying import Classified, classify_csv
+from .. import arguments
+from ..arguments import reading_options
+from ..inputs import model_options, source_of
+from ..output import print_table, say
 
 _MOST_COLUMNS_TO_SHOW = 8
-
-
-class _Result(NamedTuple):
-    """One metric's value for each class, and its verdict."""
-
-    values: dict[Any, float]
-    verdict: Any
 
 
 def configure(parser: arguments.Parser) -> None:
@@ -34,89 +26,59 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    preparing.refuse_unused_flags(args)
     if args.show_work and (args.model == "knn" or args.metric):
         raise CentroidsimError(
-            "--show-work explains the usual table; leave out --model and --metric"
+            "--show-work explains the usual table", "leave out --model and --metric"
         )
-    metrics = [metric_name(args.metric)] if args.metric else ["angle", "euclidean", "manhattan"]
-    with open_data(args) as table:
-        vectors = [parse_vector(text, table) for text in args.vectors]
-        if args.model == "knn":
-            data, steps = preparing.prepared(table.read(), table, args, metrics[0])
-            models = [preparing.classifier("knn", metric, args).fit(data) for metric in metrics]
-        else:
-            means = NearestCentroid(args.metric or "euclidean")
-            steps = preparing.fit_file(table, means, args)
-            models = [NearestCentroid(m).fit(means.centroids_, means.classes_) for m in metrics]
-    queries = [preparing.one_through(steps, vector) for vector in vectors]
-    results = [
-        {m: _measure(model, query) for m, model in zip(metrics, models)} for query in queries
-    ]
     texts = [text.strip() for text in args.vectors]
+    result = classify_csv(
+        source_of(args.file), texts, **model_options(args), **reading_options(args)
+    )
     if args.format != "table":
-        _print_records(args, texts, results, models[0])
-    for at, (text, query, result) in enumerate(zip(texts, queries, results)):
+        _print_records(args.format, texts, result)
+    for at, text in enumerate(texts):
         if args.format == "table":
-            _print_verdicts(text, result, models[0], first=at == 0)
+            _print_verdicts(text, result, at)
         if args.show_work:
             from ..arithmetic import show_work
 
-            for line in show_work(query, models[0].centroids_, models[0].classes_):
+            for line in show_work(result.queries[at], result.averages or [], result.classes):
                 say(args.format, line)
 
 
-def _measure(model: Any, query: Row) -> _Result:
-    if not isinstance(model, NearestCentroid):
-        values = dict(zip(model.classes_, model.predict_proba([query])[0]))
-    elif model.metric == "angle":
-        values = {label: degrees(angle) for label, angle in model.distances(query).items()}
-    else:
-        values = model.distances(query)
-    return _Result(values, model.predict_one(query))
+def _headings(result: Classified) -> list[str]:
+    if result.averages is None:
+        return [f"{metric} (vote)" for metric in result.verdicts[0]]
+    return ["angle (degrees)" if metric == "angle" else metric for metric in result.verdicts[0]]
 
 
-def _heading(metric: str, model: Any) -> str:
-    if not isinstance(model, NearestCentroid):
-        return f"{metric} (vote)"
-    return "angle (degrees)" if metric == "angle" else metric
-
-
-def _print_verdicts(text: str, result: dict[str, _Result], model: Any, first: bool) -> None:
-    header = ["class", *(_heading(metric, model) for metric in result)]
-    rows = [[label, *(r.values[label] for r in result.values())] for label in model.classes_]
-    if isinstance(model, NearestCentroid) and model.n_features_in_ <= _MOST_COLUMNS_TO_SHOW:
+def _print_verdicts(text: str, result: Classified, at: int) -> None:
+    header, verdicts = ["class", *_headings(result)], result.verdicts[at]
+    rows = [[label, *(v.values[label] for v in verdicts.values())] for label in result.classes]
+    if result.averages and len(result.averages[0]) <= _MOST_COLUMNS_TO_SHOW:
         header.insert(1, "average")
-        for row, centroid in zip(rows, model.centroids_):
-            row.insert(1, ", ".join(map(figure, centroid)))
-    for line in [f"vector {text}", ""] if first else ["", f"vector {text}", ""]:
+        for row, average in zip(rows, result.averages):
+            row.insert(1, ", ".join(map(figure, average)))
+    for line in ["", f"vector {text}", ""][at == 0 :]:
         say("table", line)
     print_table("table", header, rows)
     say("table")
-    for metric, (values, verdict) in result.items():
-        tied = [label for label in values if label != verdict and values[label] == values[verdict]]
+    for metric, (values, winner) in verdicts.items():
+        tied = [label for label in values if label != winner and values[label] == values[winner]]
         tie = f" (a tie with {listing(tied)})" if tied else ""
-        say("table", f"nearest by {metric}: {verdict}{tie}")
+        say("table", f"nearest by {metric}: {winner}{tie}")
 
 
-def _print_records(
-    args: Namespace, texts: list[str], results: list[dict[str, _Result]], model: Any
-) -> None:
-    metrics = list(results[0])
-    header = [
-        "vector",
-        "class",
-        *(_heading(m, model) for m in metrics),
-        *(f"nearest by {m}" for m in metrics),
-    ]
+def _print_records(style: str, texts: list[str], result: Classified) -> None:
+    winners = [f"nearest by {metric}" for metric in result.verdicts[0]]
     rows = [
         [
             text,
             label,
-            *(r.values[label] for r in result.values()),
-            *(r.verdict for r in result.values()),
+            *(v.values[label] for v in found.values()),
+            *(v.winner for v in found.values()),
         ]
-        for text, result in zip(texts, results)
-        for label in model.classes_
+        for text, found in zip(texts, result.verdicts)
+        for label in result.classes
     ]
-    print_table(args.format, header, rows)
+    print_table(style, ["vector", "class", *_headings(result), *winners], rows)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 
 from ...errors import listing
-from ...models.pipeline import make_pipeline
 from ...storage import save
-from ...storage.values import Record
-from .. import arguments, preparing
-from ..inputs import metric_name, open_data, refuse_overwriting
+from ...workflows.fitting import fit_csv
+from .. import arguments
+from ..arguments import reading_options
+from ..inputs import model_options, refuse_overwriting, source_of
 from ..terminal import remark
 
 
@@ -30,19 +30,7 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    preparing.refuse_unused_flags(args)
     refuse_overwriting(args.output, args.file)
-    classifier = preparing.classifier(args.model, metric_name(args.metric), args)
-    with open_data(args) as table:
-        steps = preparing.fit_file(table, classifier, args)
-    # Working out the centroids now stops a model that could never answer from being saved.
-    getattr(classifier, "centroids_", None)
-    model = make_pipeline(*steps, classifier) if steps else classifier
-    label = table.plan.roles.label.column
-    model.source_ = Record(
-        table.converter.schema._asdict(),
-        label=label and label.at,
-        encoding=arguments.reading_options(args).encoding,
-    )
+    model = fit_csv(source_of(args.file), **model_options(args), **reading_options(args))
     save(model, args.output)
-    remark(f"saved {args.output}, with the classes {listing(classifier.classes_)}")
+    remark(f"saved {args.output}, with the classes {listing(model.classes_)}")

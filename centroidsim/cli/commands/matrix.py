@@ -7,9 +7,11 @@ from argparse import Namespace
 
 from ...data.columns import pick
 from ...data.dataset import Dataset
-from ...search.pairwise import pairwise_distances, similarity_matrix
-from .. import arguments, preparing
-from ..inputs import metric_name, read_data, refuse_overwriting
+from ...reading.functions import read_rows
+from ...workflows.searching import table_matrix
+from .. import arguments
+from ..arguments import reading_options
+from ..inputs import metric_name, refuse_overwriting, source_of
 from ..output import print_table
 from ..rows import identity, identity_header, save_figure
 
@@ -26,22 +28,14 @@ def configure(parser: arguments.Parser) -> None:
 def run(args: Namespace) -> None:
     refuse_overwriting(args.svg, args.file)
     metric = metric_name(args.metric, "cosine" if args.similarity else "euclidean")
-    raw, table = read_data(args, labelled=False)
-    data, _ = preparing.prepared(raw, table, args, metric)
-    matrix = (similarity_matrix if args.similarity else pairwise_distances)(data, metric=metric)
+    data = read_rows(source_of(args.file), **reading_options(args))
+    matrix = table_matrix(data, metric=metric, scale=args.scale, similarity=args.similarity)
     if args.svg:
-        _draw(
-            matrix,
-            data,
-            f"1 - {metric} distance" if args.similarity else f"{metric} distance",
-            args.svg,
-        )
+        _draw(matrix, data, f"{'1 - ' * args.similarity}{metric} distance", args.svg)
         if args.format == "table" and sys.stdout.isatty():
             return
-    header = [*identity_header(data), *range(len(data))]
-    print_table(
-        args.format, header, (identity(data, at) + row for at, row in enumerate(matrix)), places=6
-    )
+    rows = (identity(data, at) + row for at, row in enumerate(matrix))
+    print_table(args.format, [*identity_header(data), *range(len(data))], rows, places=6)
 
 
 def _draw(matrix: list[list[float]], data: Dataset, value: str, path: str) -> None:

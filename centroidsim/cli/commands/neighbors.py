@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from ...data.dataset import Dataset
 from ...errors import CentroidsimError, listing
-from ...search.index import NeighborIndex
-from .. import arguments, preparing
-from ..inputs import metric_name, parse_vector, read_data, refuse_overwriting
+from ...reading.functions import read_rows
+from ...reading.vector import parse_vector
+from ...search.index import Neighbor
+from ...workflows.preparing import one_through
+from ...workflows.searching import nearest_rows
+from .. import arguments
+from ..arguments import reading_options
+from ..inputs import metric_name, refuse_overwriting, source_of
 from ..output import print_table
 from ..rows import drawable, identity, identity_header, save_figure
 from ..terminal import remark
@@ -31,31 +37,32 @@ def run(args: Namespace) -> None:
         raise CentroidsimError("give either a VECTOR or --row N")
     refuse_overwriting(args.svg, args.file)
     metric = metric_name(args.metric)
-    raw, table = read_data(args, labelled=False)
-    data, steps = preparing.prepared(raw, table, args, metric)
-    # One query does not repay building anything.
-    index = NeighborIndex(data, metric, method="scan")
-    k = max(1, min(5, len(data) - (args.vector is None))) if args.k is None else args.k
+    data = read_rows(source_of(args.file), **reading_options(args))
+    assert data.source
+    query = args.row if args.vector is None else parse_vector(args.vector, data.source)
+    found = nearest_rows(data, query, args.k, metric=metric, scale=args.scale)
     if args.vector is None:
-        found = index.nearest_to_row(args.row, k)
-        query, called = raw[args.row], raw.where(args.row)
-        remark(f"starting from {called}: {listing([*query, *identity(raw, args.row)[2:]])}")
+        query, called = data[args.row], data.where(args.row)
+        remark(f"starting from {called}: {listing([*query, *identity(data, args.row)[2:]])}")
     else:
-        query, called = parse_vector(args.vector, table), args.vector.strip()
-        found = index.nearest(preparing.one_through(steps, query), k)
+        called = args.vector.strip()
     if args.svg:
         from ...plot.points import neighbors_plot
 
-        shown, axes, steps = drawable(raw, table, args)
-        point = preparing.one_through(steps, query)
+        shown, axes, steps = drawable(data, args.x, args.y)
         title = f"Nearest to {called}, by {metric} distance"
+        point = one_through(steps, query)
         save_figure(neighbors_plot(shown, point, found, title=title, **axes), args.svg)
-    names = table.plan.schema.feature_names()
-    names = names if len(names) <= _MOST_COLUMNS_TO_SHOW or args.format != "table" else []
+    _print_rows(args.format, data, found)
+
+
+def _print_rows(style: str, data: Dataset, found: list[Neighbor]) -> None:
+    names = data.layout.titles()
+    names = names if len(names) <= _MOST_COLUMNS_TO_SHOW or style != "table" else []
     rows = []
     for row, distance in found:
-        cells = raw[row][: len(names)]
-        if args.format == "table":
-            cells = [cell if isinstance(cell, str) else f"{cell:.12g}" for cell in cells]
-        rows.append([*identity(raw, row), distance, *cells])
-    print_table(args.format, [*identity_header(raw), "distance", *names], rows, places=6)
+        cells = data[row][: len(names)]
+        if style == "table":
+            cells = [f"{cell:.12g}" if isinstance(cell, float) else cell for cell in cells]
+        rows.append([*identity(data, row), distance, *cells])
+    print_table(style, [*identity_header(data), "distance", *names], rows, places=6)

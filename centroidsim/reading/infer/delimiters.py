@@ -34,7 +34,7 @@ def find_delimiter(lines: list[str]) -> str:
 def _score(lines: list[str], delimiter: str) -> int:
     """Points for the rows of the best width."""
     points: Counter[int] = Counter()
-    for found in records([lines], delimiter):
+    for found in records(["".join(lines)], delimiter):
         for row in found.rows:
             if len(row) > 1 and not is_blank(row):
                 points[len(row)] += _points(row[:20], delimiter)

@@ -47,8 +47,8 @@ def no_clear_label(candidates: Sequence[Profile]) -> CsvError:
     if candidates:
         found = f"it could be column {listing(c.key for c in candidates)}"
     return CsvError(
-        f"cannot tell which column is the label: {found}. "
-        "Choose one by name or index with label=, or say label=None"
+        f"cannot tell which column is the label: {found}",
+        "choose one by name or index with {label}, or say {label=None}",
     )
 
 

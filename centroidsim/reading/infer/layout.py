@@ -11,7 +11,7 @@ from ...data.columns import first_repeat
 from ...errors import CsvError, brief, counted
 from ..notation import is_number
 from ..options import Options
-from ..records import Broken, Records, filled_width
+from ..records import Broken, Records, filled_width, row_error
 from .headers import DataRows
 
 
@@ -24,11 +24,20 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def find_layout(head: Records, delimiter: str, options: Options) -> Layout:
-    """The layout shown by the first rows of a file, none of them blank."""
+class UnclearHeader(CsvError):
+    """A first row that could be names or data."""
+
+
+def find_layout(
+    head: Records, delimiter: str, options: Options, header: int | None = None
+) -> Layout:
+    """The layout shown by a file's first rows, none of them blank. The `header` may be known."""
     rows, lines = head
     body = DataRows(rows, common_width(head), delimiter, options)
-    header = None if options.header is False else _find_header(head, body, options.header is True)
+    if header is not None and not body.could_be_header(rows[header]):
+        body = DataRows(rows, len(rows[header]), delimiter, options)
+    if header is None and options.header is not False:
+        header = _find_header(head, body, options.header is True)
     if header is None:
         start = _count_titles(rows, body, options.header is False)
         names, notes, titles = None, ["no header"], start
@@ -52,8 +61,7 @@ def common_width(head: Records) -> int:
     """The width of most rows. Titles and comments have no say."""
     rows = [row for row in head.rows if not isinstance(row, Broken)]
     if not rows:
-        broken = head.rows[0]
-        raise CsvError(getattr(broken, "problem", ""), line=head.lines[0])
+        raise row_error(head.rows[0], "there are no rows", head.lines[0])
     voters = [r for r in rows if (len(r) > 1 or is_number(r[0])) and not r[0].startswith("# ")]
     widths = [len(row) for row in voters or rows]
     votes = Counter(widths)
@@ -84,15 +92,16 @@ def _find_header(head: Records, body: DataRows, insist: bool) -> int | None:
         if at < len(rows) and body.could_be_header(rows[at]):
             verdict = insist or body.is_odd_header(rows[at], rows[at + 1 :])
             if verdict is None:
-                raise CsvError(
-                    "the first row could be column names or data; say header=True or header=False",
+                raise UnclearHeader(
+                    "the first row could be column names or data",
+                    "say {header=True} or {header=False}",
                     line=lines[at],
                 )
             if verdict:
                 return at
     if insist and first < len(rows):
         problem = f"the header has {counted(len(rows[first]), 'name')} for {body.width} columns"
-        raise CsvError(getattr(rows[first], "problem", problem), line=lines[first])
+        raise row_error(rows[first], problem, lines[first])
     return None
 
 
@@ -118,7 +127,8 @@ def _refuse_repeats(names: list[str], line: int) -> None:
     repeat = first_repeat(filter(None, names))
     if repeat is not None:
         raise CsvError(
-            f"the column name {brief(repeat)} is repeated; rename one of them",
+            f"the column name {brief(repeat)} is repeated",
+            "rename one of them",
             line=line,
             column=repeat,
         )

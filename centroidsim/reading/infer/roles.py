@@ -52,7 +52,7 @@ def assign_roles(
         chosen = sorted(_usable(free) + categorical, key=lambda c: c.at)
     features = list(dict.fromkeys(chosen + categorical))
     if not features:
-        raise CsvError("no column is left to be a feature; name some with features=")
+        raise CsvError("no column is left to be a feature", "name some with {features}")
     used = {*features, choice.column}
     left_out.update({c: c.kind if options.features is None else "not chosen" for c in free})
     left_out = {c: why for c, why in left_out.items() if c not in used}
@@ -102,8 +102,9 @@ def _refuse_quantities(free: list[Profile], lines: Sequence[int]) -> None:
         if column.kind == QUANTITY:
             line, cell = next(pair for pair in zip(lines, column.cells) if unit_of(pair[1]))
             raise CsvError(
-                f"{brief(cell.strip())} is a number with a unit beside it; move the unit to the "
-                "header, or name the column in ignore=, categorical= or label=",
+                f"{brief(cell.strip())} is a number with a unit beside it",
+                "move the unit to the header, or name the column in {ignore}, {categorical} or "
+                "{label}",
                 line=line,
                 column=column.key,
             )
@@ -117,8 +118,8 @@ def _refuse_possible_id(columns: list[Profile], free: list[Profile]) -> None:
         return
     if first.distinct_share >= NEARLY_ALL and not any(_alike(first, other) for other in free[1:]):
         raise CsvError(
-            "nearly every row has its own whole number here, so it may be an id or a measurement. "
-            "Leave it out with ignore=[0], or keep it by listing the columns in features=",
+            "nearly every row has its own whole number here, so it may be an id or a measurement",
+            "leave it out with {ignore=[0]}, or keep it by listing the columns in {features}",
             column=first.key,
         )
 

@@ -8,7 +8,6 @@ from functools import reduce
 from typing import Any
 
 from ...data.cells import Row
-from ...data.labels import grouped
 from ...metrics import Distance
 from ..methods import can_pack, finder_for, scan_for
 from ..scan import Finder, Scan
@@ -79,19 +78,6 @@ class Batch:
                 among = None if row in off_grid else close_centers
                 winners[row] = names[scan.nearest(self._rows[start + row], 1, among)[0][1]]
         return winners
-
-
-def distances_to_own(
-    rows: list[Row], centers: list[Row], labels: list[int], metric: Distance
-) -> list[float]:
-    """The distance from each row to the centre that its label numbers."""
-    if not metric.symmetric:
-        return [metric.formula(row, centers[label]) for row, label in zip(rows, labels)]
-    scan, distances = Scan(rows, metric), [0.0] * len(rows)
-    for label, members in grouped(range(len(rows)), labels).items():
-        for row, distance in zip(members, scan.distances(centers[label], members)):
-            distances[row] = distance
-    return distances
 
 
 def _near_ties(

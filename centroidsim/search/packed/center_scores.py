@@ -7,7 +7,7 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 from ...data.cells import Row
-from ...formulas import dot, euclidean, unit
+from ...formulas import dot, norm, unit
 from ..scan import TOLERANCE
 from .estimates import ManhattanEstimator
 from .grid import ROUNDING, Block, CannotPack, Grid, power_of_two_below
@@ -72,7 +72,7 @@ class LinearScorer:
 
     def _by_distance(self, centers: list[Row]) -> tuple[list[int], list[float], list[Row], float]:
         points = list(map(self._grid.steps_to, centers))
-        lengths = [euclidean(point, [0.0] * self._width) for point in points]
+        lengths = [norm(point) for point in points]
         # A centre beyond this is not the nearest for any row on the grid.
         farthest = (min(lengths) + 2 * self._radius) * (1 + TOLERANCE)
         candidates = [at for at, length in enumerate(lengths) if length <= farthest]
@@ -82,7 +82,7 @@ class LinearScorer:
 
     def _by_angle(self, centers: list[Row]) -> tuple[list[int], list[float], list[Row], float]:
         middle = [x / self._grid.step for x in self._grid.middle]
-        longest = euclidean(middle, [0.0] * self._width) + self._radius
+        longest = norm(middle) + self._radius
         if longest > 1e100:
             raise CannotPack
         slopes: list[Row] = [[-x for x in unit(centre)] for centre in centers]

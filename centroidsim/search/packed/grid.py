@@ -10,7 +10,7 @@ from operator import add
 from typing import NamedTuple
 
 from ...data.cells import Row
-from .. import unrolled
+from ..unrolled import pays_off, shifting_loop
 from .lanes import LARGEST, Lanes
 
 # How far rounding to the grid can move one cell, in steps.
@@ -84,9 +84,8 @@ class Grid:
         width = len(self._shifts)
         to_bytes = struct.Struct(f"<{width}f").pack
         try:
-            if unrolled.repays(width, len(rows)):
-                loop = unrolled.calling_loop(width, "{x} + {q}")
-                return b"".join(loop(self._shifts, rows, to_bytes))
+            if pays_off(width, len(rows)):
+                return b"".join(shifting_loop(width)(self._shifts, rows, to_bytes))
             return b"".join([to_bytes(*map(add, row, self._shifts)) for row in rows])
         except OverflowError:
             raise CannotPack from None

@@ -1,14 +1,18 @@
-"""read_csv and iter_csv."""
+"""The functions that read a file: `read_csv`, `iter_csv`, and those for particular jobs."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError, check_count, listing
-from .options import Options
-from .records import Source
+from ..data.schema import Schema
+from ..errors import CsvError, brief, check_count
+from .matching import match_plan
+from .options import Options, options_from
+from .plan import fixed_plan, infer_plan
+from .sources import Source
 from .table import open_table
 
 
@@ -47,10 +51,34 @@ def iter_csv(source: Source, *, chunk_size: int | None = None, **options: Any) -
 
     Memory stays constant. The default size is about 16,000 cells.
     """
-    for name in options.keys() - set(Options._fields):
-        raise CentroidsimError(f"there is no option {name!r}; there are {listing(Options._fields)}")
     size = None if chunk_size is None else check_count("chunk_size", chunk_size)
-    return _chunks(source, Options(**options).checked(), size)
+    return _chunks(source, options_from(options), size)
+
+
+def read_rows(source: Source, **options: Any) -> Dataset:
+    """`read_csv` for a job that needs no label, so that doubt about the label means none."""
+    with open_table(source, options_from(options), partial(infer_plan, labelled=False)) as table:
+        return table.read()
+
+
+def read_like(source: Source, trained: Schema, **options: Any) -> Dataset:
+    """`read_csv` for a file that must have the features and the label of an earlier one."""
+    with open_table(source, options_from(options), partial(match_plan, trained=trained)) as table:
+        if table.schema.label is None:
+            name = brief(trained.key(trained.label or 0))
+            raise CsvError(f"the label's column, {name}, is missing")
+        return table.read()
+
+
+def read_plain(source: Source) -> Iterator[Dataset]:
+    """The chunks of a file whose every line is some numbers and then a label."""
+    try:
+        with open_table(source, Options(missing="error", case="keep"), fixed_plan) as table:
+            yield from table.chunks()
+    except CsvError as error:
+        if error.line:
+            error.remedy = "each line must be numbers and then a label"
+        raise
 
 
 def _chunks(source: Source, options: Options, size: int | None) -> Iterator[Dataset]:

@@ -1,4 +1,4 @@
-"""Lloyd's rounds: give each row to its nearest centre, move the centres, and repeat."""
+"""The two steps of k-means, made quick: assigning the rows, and moving the centres."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from ..data.labels import grouped
 from ..errors import CentroidsimError
 from ..formulas import has_direction, unit
 from ..metrics import Distance
-from ..search.packed.batch import Batch, distances_to_own
+from ..search.packed.batch import Batch
+from ..search.scan import distances_to_own
 
 
 class Run(NamedTuple):
@@ -28,39 +29,38 @@ class Run(NamedTuple):
     rounds: int
 
 
-class Lloyd:
-    """Trusted rows, packed once for any number of runs."""
+class Clusters:
+    """Checked rows and their current centres. The rows are packed once for any number of runs."""
 
     def __init__(self, rows: list[Row], metric: Distance) -> None:
         self._rows, self._metric = rows, metric
         self._batch = Batch(rows, metric)
         self._terms: list[Row] = list(map(unit, rows)) if metric.center == "direction" else rows
 
-    def run(self, centers: list[Row], max_rounds: int) -> Run:
-        """Refine these centres until no row moves."""
-        centers, numbers = list(centers), range(len(self._rows))
-        totals = [Total.zero(len(self._rows[0]))] * len(centers)
-        labels, rounds = [-1] * len(self._rows), 0
-        while True:
-            before, labels = labels, self._assign(centers)
-            moved = list(compress(numbers, map(ne, before, labels)))
-            if not moved or rounds == max_rounds:
-                return self._result(centers, labels, min(rounds + 1, max_rounds))
-            rounds += 1
-            joined, left = grouped(moved, pick(labels, moved)), grouped(moved, pick(before, moved))
-            changed = (joined.keys() | left.keys()) - {-1}
-            if self._metric.center in ("mean", "direction"):
-                for at in changed:
-                    new, gone = (pick(self._terms, rows.get(at, ())) for rows in (joined, left))
-                    totals[at] = totals[at].add(new, without=gone)
-                    centers[at] = self._from_mean(totals[at].mean(), centers[at])
-            else:
-                members = grouped(self._rows, labels)
-                for at in changed:
-                    centers[at] = center_of(members[at], self._metric.center)
+    def start(self, centers: list[Row]) -> None:
+        """Begin a run from these centres."""
+        self._centers, self._labels = list(centers), [-1] * len(self._rows)
+        self._totals = [Total.zero(len(self._rows[0]))] * len(centers)
 
-    def _assign(self, centers: list[Row]) -> list[int]:
+    def move_centers(self, labels: list[int]) -> None:
+        """Put each centre in the middle of its rows. A mean needs only the rows that moved."""
+        before, self._labels, centers, totals = self._labels, labels, self._centers, self._totals
+        moved = list(compress(range(len(labels)), map(ne, before, labels)))
+        joined, left = grouped(moved, pick(labels, moved)), grouped(moved, pick(before, moved))
+        changed = (joined.keys() | left.keys()) - {-1}
+        if self._metric.center in ("mean", "direction"):
+            for at in changed:
+                new, gone = (pick(self._terms, rows.get(at, ())) for rows in (joined, left))
+                totals[at] = totals[at].add(new, without=gone)
+                centers[at] = self._from_mean(totals[at].mean(), centers[at])
+        else:
+            members = grouped(self._rows, labels)
+            for at in changed:
+                centers[at] = center_of(members[at], self._metric.center)
+
+    def assign_rows(self) -> list[int]:
         """Each row's cluster. A centre that gets no row is moved onto the worst-placed row."""
+        centers = self._centers
         for _ in range(2 * len(centers)):
             labels: list[int] = self._batch.nearest(centers)
             used = set(labels)
@@ -70,7 +70,7 @@ class Lloyd:
             empty = min(set(range(len(centers))) - used)
             centers[empty] = self._rows[distances.index(max(distances))]
         raise CentroidsimError(
-            f"the metric cannot tell {len(centers)} distinct rows apart; ask for fewer clusters"
+            f"the metric cannot tell {len(centers)} distinct rows apart", "ask for fewer clusters"
         )
 
     def _from_mean(self, mean: Row, old: Row) -> Row:
@@ -79,9 +79,10 @@ class Lloyd:
         # Directions that cancel out are equally far from every centre, so the old one will do.
         return unit(mean if has_direction(mean) else old)
 
-    def _result(self, centers: list[Row], labels: list[int], rounds: int) -> Run:
-        distances = distances_to_own(self._rows, centers, labels, self._metric)
-        return Run(centers, labels, *_inertia(distances, self._metric), rounds)
+    def result(self, labels: list[int], rounds: int) -> Run:
+        """The outcome of the run."""
+        distances = distances_to_own(self._rows, self._centers, labels, self._metric)
+        return Run(self._centers, labels, *_inertia(distances, self._metric), rounds)
 
 
 def _inertia(distances: Sequence[float], metric: Distance) -> tuple[float, float]:

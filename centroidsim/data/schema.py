@@ -1,0 +1,58 @@
+"""How a file was written, and where its columns were."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from ..errors import CentroidsimError, brief, check_choice, check_count, check_positions, require
+
+
+class Schema(NamedTuple):
+    """`features`, `text` and `label` are positions in the file. A saved model carries one."""
+
+    delimiter: str
+    decimal: str | None
+    na_values: list[str]
+    width: int
+    names: list[str] | None
+    features: list[int]
+    text: list[int]
+    label: int | None = None
+    encoding: str = "utf-8-sig"
+
+    def key(self, at: int) -> str | int:
+        """A column's name, or its index if it has none."""
+        return (self.names and self.names[at]) or at
+
+    def feature_names(self) -> list[str]:
+        """The features' names, or the indexes of those that have none."""
+        return [str(self.key(at)) for at in self.features]
+
+    def numeric(self) -> list[int]:
+        """The positions of the features that are numbers."""
+        text = set(self.text)
+        return [at for at in self.features if at not in text]
+
+    def checked(self, feature_count: int) -> Schema:
+        """The same schema, if a file with so many features could have it."""
+        check_choice("decimal", self.decimal, (None, ".", ","))
+        check_encoding(self.encoding)
+        width, names = check_count("width", self.width, rows=10**7), self.names
+        require(type(self.delimiter) is str and len(self.delimiter) == 1, "bad delimiter")
+        require(list(map(str, self.na_values)) == self.na_values, "bad gap markers")
+        require(
+            names is None or list(map(str, names)) == names and len(names) == width, "bad names"
+        )
+        features = check_positions(self.features, width)
+        require(len(features) == len(set(features)) == feature_count, "bad features")
+        require(set(check_positions(self.text, width)) <= set(features), "bad text columns")
+        check_positions([self.label or 0], width)
+        return self
+
+
+def check_encoding(name: Any) -> None:
+    """Refuse what is not the name of a text encoding."""
+    try:
+        "".encode(name)
+    except (LookupError, TypeError, ValueError):
+        raise CentroidsimError(f"unknown encoding {brief(name)}") from None

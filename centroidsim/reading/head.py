@@ -1,0 +1,78 @@
+"""A file's first rows, on which everything about it is decided."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ..errors import CsvError
+from .infer.delimiters import SAMPLE_LINES, find_delimiter
+from .options import HEAD_ROWS, Options
+from .records import Records, is_blank, records, refuse_too_wide
+from .sources import Text, lines_of
+
+ROWS_TO_READ = HEAD_ROWS + 100
+"""The rows that are judged, and room for titles above them."""
+
+
+class NoData(CsvError):
+    """A file that has no rows of data, or none yet."""
+
+
+class Head(NamedTuple):
+    """The first rows that are not blank, and all of the file's rows from the start."""
+
+    delimiter: str
+    records: Records
+    everything: Iterator[Records]
+
+
+def below(batches: Iterable[Records], line: int) -> Iterator[Records]:
+    """The rows below a line."""
+    for batch in batches:
+        if batch.lines and batch.lines[-1] > line:
+            yield batch if batch.lines[0] > line else batch.part(bisect_right(batch.lines, line))
+
+
+def peek(blocks: Iterator[str]) -> list[str]:
+    """The first blocks: enough to tell the delimiter by."""
+    peeked, filled = [], 0
+    for block in blocks:
+        peeked.append(block)
+        filled += sum(not line.isspace() for line in lines_of(block))
+        if filled >= SAMPLE_LINES or (filled and sum(map(len, peeked)) > 500_000):
+            break
+    return peeked
+
+
+def delimiter_of(peeked: list[str], options: Options) -> str:
+    """The delimiter that the caller named, or else the one that the first blocks show."""
+    return options.delimiter or find_delimiter(lines_of("".join(peeked)))
+
+
+def open_head(text: Text, options: Options) -> Head:
+    """The head of a file."""
+    peeked = peek(text.blocks)
+    delimiter = delimiter_of(peeked, options)
+    return read_head(records(chain(peeked, text.blocks), delimiter), delimiter)
+
+
+def read_head(batches: Iterator[Records], delimiter: str) -> Head:
+    """The head of these rows."""
+    seen: list[Records] = []
+    rows: list[list[str]] = []
+    starts: list[int] = []
+    for batch in batches:
+        seen.append(batch)
+        for row, line in zip(*batch):
+            if len(rows) == ROWS_TO_READ:
+                return Head(delimiter, Records(rows, starts), chain(seen, batches))
+            refuse_too_wide(row, line)
+            if not is_blank(row):
+                rows.append(row)
+                starts.append(line)
+    if not rows:
+        raise NoData("the file is empty: there are no data rows")
+    return Head(delimiter, Records(rows, starts), iter(seen))

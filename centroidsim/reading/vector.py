@@ -1,0 +1,50 @@
+"""One row typed by hand, such as `5.1,3.4,1.5,0.2`."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Sequence
+from typing import Any
+
+from ..data.columns import pick
+from ..data.schema import Schema
+from ..errors import CentroidsimError, brief, counted, listing
+from .convert import Converter
+from .notation import decimal_for
+
+
+def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[Any]:
+    """A value for each feature, read by the rules for a file's cells.
+
+    With semicolons between its values, it may have decimal commas. `notes` help to explain a
+    wrong count.
+    """
+    delimiter, count = ";" if ";" in text else ",", len(schema.features)
+    cells = split_cells(text, delimiter)
+    called = f"the vector {brief(text.strip())}"
+    if len(cells) != count:
+        raise CentroidsimError(
+            f"{called} has {counted(len(cells), 'value')}, but the file has "
+            f"{counted(count, 'feature')}, the columns {listing(map(schema.key, schema.features))}"
+            + "".join(f"; {note}" for note in notes)
+        )
+    row = [""] * schema.width
+    for at, cell in zip(schema.features, cells):
+        row[at] = cell
+    decimal = decimal_for(pick(row, schema.numeric()), delimiter, schema)
+    _, features, faults = Converter(schema._replace(delimiter=delimiter, decimal=decimal)).convert(
+        [row]
+    )
+    for fault in faults.values():
+        fault.row = called
+        raise fault
+    return [column[0] for column in features]
+
+
+def split_cells(text: str, delimiter: str = ",") -> list[str]:
+    """The items of `a,b,"c,d"`."""
+    try:
+        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as problem:
+        raise CentroidsimError(f"cannot split {brief(text)} into values: {problem}") from None
+    return [cell.strip() for cell in cells]

@@ -1,0 +1,70 @@
+"""Finding the groups in a table, and choosing their number or their radius."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from ..data.cells import ANY
+from ..data.checks import check_table
+from ..data.dataset import Dataset
+from ..errors import CentroidsimError, counted
+from ..evaluation.clusters import choose_k, suggest_eps
+from ..metrics import Metric
+from ..models.dbscan import DBSCAN, NOISE
+from ..models.kmeans import KMeans
+from ..support.progress import note
+from ..support.text import figure
+from .preparing import prepared
+
+
+class Clustering(NamedTuple):
+    """Each row's cluster, with -1 for noise, and the method and its result in words."""
+
+    labels: list[int]
+    summary: str
+    details: str = ""
+
+
+def cluster(
+    data: Dataset,
+    *,
+    n_clusters: int | str | None = None,
+    eps: float | str | None = None,
+    min_samples: int = 5,
+    metric: str | Metric = "euclidean",
+    scale: str | None = None,
+    random_state: int | None = 0,
+) -> Clustering:
+    """Group the rows by k-means with `n_clusters`, or DBSCAN with `eps`. Either may be "auto"."""
+    if (n_clusters is None) == (eps is None):
+        raise CentroidsimError("one method must be chosen", "give {n_clusters} or {eps}")
+    rows, _ = prepared(check_table(data, cells=ANY), scale, metric)
+    if eps is not None:
+        return _by_density(rows, eps, min_samples, metric)
+    k: Any = n_clusters
+    if k == "auto":
+        k, scores = choose_k(rows, metric=metric, random_state=random_state)
+        note(
+            f"chose k = {k} by silhouette: " + ", ".join(f"{n}: {s:.3f}" for n, s in scores.items())
+        )
+    model = KMeans(k, metric=metric, random_state=random_state).fit(rows)
+    return Clustering(
+        model.labels_, f"k-means: {counted(k, 'cluster')}", f"inertia {figure(model.inertia_, 6)}"
+    )
+
+
+def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> Clustering:
+    if eps == "auto":
+        eps = suggest_eps(rows, min_samples=least, metric=metric)
+        note(f"chose eps = {eps!r}, at the knee of the distances to each row's nearest rows")
+    labels = DBSCAN(eps, min_samples=least, metric=metric).fit_predict(rows)
+    if max(labels) == NOISE:
+        problem = f"every row is noise: none has {least} rows, itself included, within {eps:g}"
+        if least > len(rows):
+            note(problem, "lower {min_samples}")
+        else:
+            better = suggest_eps(rows, min_samples=least, metric=metric)
+            remedy = 'try {eps="auto"}, a lower {min_samples}, or {scale}'
+            note(f"{problem}, and about {better:.3g} would suit", remedy)
+    found = f"{counted(max(labels) + 1, 'cluster')}, {counted(labels.count(NOISE), 'noise row')}"
+    return Clustering(labels, f"DBSCAN with eps {eps:.4g}: {found}")

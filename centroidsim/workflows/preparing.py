@@ -1,0 +1,106 @@
+"""The textbook's way to prepare a table: scale its numbers, and one-hot encode its text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..averages import mean
+from ..data.cells import Row
+from ..data.columns import Columns, pick
+from ..data.dataset import Dataset
+from ..errors import CentroidsimError, brief, check_choice
+from ..formulas import euclidean, norm
+from ..metrics import Metric, resolve
+from ..models.centroid import NearestCentroid
+from ..support.progress import note
+
+SAMPLE_ROWS = 200
+_DOMINANT_SHARE = 0.9
+
+
+def transformers(data: Dataset, scale: str | None, unknown: str = "error") -> list[Any]:
+    """The unfitted steps for a table. Scaling comes first, so that one-hot columns stay 0 or 1."""
+    check_choice("scale", scale, (None, "none", "minmax", "standard"))
+    text, numeric = data.text_columns(), data.numeric_columns()
+    steps: list[Any] = []
+    if numeric and scale in ("minmax", "standard"):
+        from ..transforms.scaling import MinMaxScaler, StandardScaler
+
+        steps.append((MinMaxScaler if scale == "minmax" else StandardScaler)(columns=numeric))
+    if text:
+        from ..transforms.encoding import OneHotEncoder
+
+        steps.append(OneHotEncoder(columns=text, handle_unknown=unknown))
+    return steps
+
+
+def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Dataset, list[Any]]:
+    """The rows ready for measuring, and the fitted steps that made them so."""
+    if scale is None:
+        suggest_scaling(data[:: 1 + len(data) // SAMPLE_ROWS], metric)
+    steps = [step.fit(data) for step in transformers(data, scale)]
+    return through(steps, data), steps
+
+
+def through(steps: Sequence[Any], data: Dataset) -> Dataset:
+    """The rows after these fitted steps."""
+    for step in steps:
+        data = step.transform(data)
+    return data
+
+
+def one_through(steps: Sequence[Any], row: Row) -> Row:
+    """One row after these fitted steps."""
+    for step in steps:
+        row = step.transform_one(row)
+    return row
+
+
+def names_after(steps: Sequence[Any], columns: Columns) -> list[str]:
+    """The titles of the columns after these fitted steps."""
+    names = columns.titles()
+    for step in steps:
+        names = step.get_feature_names_out(names)
+    return names
+
+
+def textbook_classifier(
+    model: str | None,
+    metric: str | Metric,
+    n_neighbors: int | None = None,
+    weights: str | None = None,
+    max_distance: float | None = None,
+) -> Any:
+    """An unfitted nearest centroid or, if `model` is "knn", kNN."""
+    check_choice("model", model, (None, "centroid", "knn"))
+    if model == "knn":
+        from ..models.knn import KNeighborsClassifier
+
+        if max_distance is not None:
+            raise CentroidsimError("kNN keeps no limit", "give {max_distance} when you predict")
+        k = 5 if n_neighbors is None else n_neighbors
+        return KNeighborsClassifier(k, metric=metric, weights=weights or "uniform")
+    if n_neighbors is not None or weights:
+        raise CentroidsimError("a nearest centroid has no k and no weights", 'say {model="knn"}')
+    return NearestCentroid(metric, max_distance=max_distance)
+
+
+def suggest_scaling(sample: Dataset, metric: str | Metric) -> None:
+    """Say so if one column holds nearly all of the variance."""
+    numeric, text = sample.numeric_columns(), sample.text_columns()
+    if resolve(metric).center == "mode" or not numeric or len(numeric + text) < 2:
+        return
+    rows = [pick(row, numeric) for row in sample if None not in row]
+    if not rows:
+        return
+    spreads = [euclidean(c, [m] * len(c)) for c, m in zip(zip(*rows), mean(rows))]
+    # A one-hot column adds about a half to each row's squared distance from the mean.
+    whole = norm([*spreads, (len(text) * len(rows) / 2) ** 0.5])
+    if whole and (share := (max(spreads) / whole) ** 2) > _DOMINANT_SHARE:
+        column = sample.layout.key(numeric[spreads.index(max(spreads))])
+        note(
+            f"hint: column {brief(column)} all but decides the distances ({share:.1%} of the "
+            "variance)",
+            '{scale="standard"} or {scale="minmax"} gives every column a say',
+        )
