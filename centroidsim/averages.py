@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from math import fsum
-from operator import neg
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import chain
+from math import frexp, fsum, inf, ldexp, sqrt, ulp
+from operator import add, neg
 from typing import Any, NamedTuple
 
 from .data.cells import ANY, DIRECTIONS, NUMBERS, CellRule, Row, check_vector
-from .data.columns import pick
 from .data.labels import check_comparable, in_order
 from .errors import CentroidsimError
 from .formulas import unit
@@ -17,50 +18,49 @@ from .metrics import Center
 
 
 class Total(NamedTuple):
-    """A count of rows and the sum of each column.
+    """A count of rows and, for each column, the count and the sum of its values. Gaps are skipped.
 
     Each sum is a float and the part that rounding left out of it, 28 digits or more in all. So rows
     can be added in any order, or taken out again, and the mean is still the nearest float.
     """
 
     size: int
+    counts: Sequence[int]
     sums: Sequence[Sequence[float]]
 
     @classmethod
     def zero(cls, width: int) -> Total:
         """The total of no rows."""
-        return cls(0, [()] * width)
+        return cls(0, [0] * width, [(0.0, 0.0)] * width)
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> Total:
+    def of(cls, rows: Sequence[Row], has_gaps: bool = False) -> Total:
         """The total of these rows."""
-        return cls(len(rows), [_add_up(list(column)) for column in zip(*rows)])
+        columns = [present(c) for c in zip(*rows)] if has_gaps else list(zip(*rows))
+        return cls(len(rows), list(map(len, columns)), list(map(_add_up, columns)))
 
-    def add(self, rows: Sequence[Row], without: Sequence[Row] = ()) -> Total:
-        """The total with more rows put in, and others taken out."""
-        columns: Iterable[Sequence[float]] = zip(*rows, *without)
-        if without:
-            columns = ((*c[: len(rows)], *map(neg, c[len(rows) :])) for c in columns)
-        return self._plus(len(rows) - len(without), columns)
+    def move(self, joined: Sequence[Row], left: Sequence[Row]) -> Total:
+        """The total after some rows with no gaps have joined, and others have left."""
+        size, cut = self.size + len(joined) - len(left), len(joined)
+        columns = zip(self.sums, zip(*joined, *left))
+        sums = [_add_up((*old, *new[:cut], *map(neg, new[cut:]))) for old, new in columns]
+        return Total(size, [size] * len(sums), sums)
 
     def merge(self, other: Total) -> Total:
         """The total of both."""
-        return self._plus(other.size, other.sums)
+        sums = [_add_up((*ours, *theirs)) for ours, theirs in zip(self.sums, other.sums)]
+        return Total(self.size + other.size, list(map(add, self.counts, other.counts)), sums)
 
-    def mean(self) -> list[float]:
-        """Each sum over the count, rounded once."""
+    def mean(self) -> list[Any]:
+        """Each sum over its count, rounded once. It is None for a column with no value."""
         means = []
-        for high, low in self.sums:
+        for count, (high, low) in zip(self.counts, self.sums):
             (a, b), (c, d) = high.as_integer_ratio(), low.as_integer_ratio()
-            means.append((a * d + c * b) / (b * d * self.size))
+            means.append((a * d + c * b) / (b * d * count) if count else None)
         return means
 
-    def _plus(self, size: int, columns: Iterable[Sequence[float]]) -> Total:
-        sums = [_add_up([*old, *new]) for old, new in zip(self.sums, columns)]
-        return Total(self.size + size, sums)
 
-
-def _add_up(terms: list[float]) -> tuple[float, float]:
+def _add_up(terms: Sequence[float]) -> tuple[float, float]:
     try:
         # A rough sum is far quicker than `fsum`, and as good a start unless the terms cancel.
         high = sum(terms, 0.0)
@@ -74,44 +74,96 @@ def _add_up(terms: list[float]) -> tuple[float, float]:
     return high + low, low - ((high + low) - high)
 
 
-def with_rows(totals: dict[Any, Total], groups: dict[Any, list[Row]]) -> dict[Any, Total]:
-    """Each class's total, after more rows have come."""
-    check_comparable(totals, groups)
-    totals = dict(totals)
-    for label, rows in groups.items():
-        totals[label] = totals[label].add(rows) if label in totals else Total.of(rows)
-    return totals
+def class_totals(classes: Mapping[Any, list[Row]], has_gaps: bool = False) -> dict[Any, Total]:
+    """The total of each class's rows."""
+    return {label: Total.of(rows, has_gaps) for label, rows in classes.items()}
 
 
-def merged(ours: dict[Any, Total], theirs: dict[Any, Total], order: list[int]) -> dict[Any, Total]:
-    """Each class's total over both. `order` says where our columns stand among theirs."""
+def merged(ours: dict[Any, Total], theirs: dict[Any, Total]) -> dict[Any, Total]:
+    """Each class's total over both."""
     check_comparable(ours, theirs)
-    totals = dict(ours)
-    for label, total in theirs.items():
-        total = Total(total.size, pick(total.sums, order))
-        totals[label] = totals[label].merge(total) if label in totals else total
-    return totals
+    both = {label: ours[label].merge(theirs[label]) for label in ours.keys() & theirs.keys()}
+    return {**ours, **theirs, **both}
 
 
-def mean(rows: Sequence[Row]) -> list[float]:
+def class_means(totals: dict[Any, Total]) -> dict[Any, Row]:
+    """Each class's mean. Where a class has no value, it takes the mean of the whole column."""
+    means: dict[Any, Row] = {label: total.mean() for label, total in totals.items()}
+    if all(all(total.counts) for total in totals.values()):
+        return means
+    overall = reduce(Total.merge, totals.values()).mean()
+    return {label: filled(row, overall) for label, row in means.items()}
+
+
+def present(column: Iterable[Any]) -> list[Any]:
+    """The values of a column, without its gaps."""
+    return [value for value in column if value is not None]
+
+
+def filled(row: Row, others: Row) -> Row:
+    """A row with the values of another in its gaps, or 0 where both have a gap."""
+    return tuple([x if x is not None else 0.0 if y is None else y for x, y in zip(row, others)])
+
+
+def mean(rows: Sequence[Row], has_gaps: bool = False) -> list[Any]:
     """The mean of each column."""
-    return Total.of(rows).mean()
+    return Total.of(rows, has_gaps).mean()
 
 
-def median(rows: Sequence[Row]) -> list[float]:
+def median(rows: Sequence[Row]) -> list[Any]:
     """The middle of each column."""
-    low, high = (len(rows) - 1) // 2, len(rows) // 2
-    ordered = map(sorted, zip(*rows))
-    return [c[low] if c[low] == c[high] else c[low] / 2 + c[high] / 2 for c in ordered]
+    return [middle(sorted(present(column))) for column in zip(*rows)]
+
+
+def middle(ordered: Sequence[float]) -> Any:
+    """The median of sorted values, or None if there are none."""
+    if not ordered:
+        return None
+    low, high = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
+    return low if low == high else low / 2 + high / 2
+
+
+def mean_and_deviation(values: Sequence[float]) -> tuple[float, float]:
+    """The mean and the standard deviation. Neither depends on the order of the values."""
+    size = max(max(values), -min(values))
+    if not 0 < size < inf:
+        return size, size
+    # A power of 2 scales exactly, and keeps the squares from overflowing or vanishing.
+    scale = ldexp(1.0, frexp(size)[1] - 1)
+    shrunk = [x / scale for x in values]
+    centre = fsum(shrunk) / len(values)
+    return centre * scale, sqrt(fsum([(d := x - centre) * d for x in shrunk]) / len(values)) * scale
+
+
+def is_rounding(spread: float, size: float) -> bool:
+    """Whether values of this size differ by no more than rounding, as 0.3 and 0.1 + 0.2 do."""
+    return spread <= 4 * ulp(size)
 
 
 def mode(rows: Sequence[Row]) -> list[Any]:
-    """The commonest value of each column; of those that tie, the smallest."""
+    """The commonest value of each column."""
+    return list(map(commonest, zip(*rows)))
+
+
+def commonest(column: Iterable[Any]) -> Any:
+    """The value that occurs most; of those that tie, the smallest. None if there are only gaps."""
     try:
-        tallies = list(map(Counter, zip(*rows)))
+        tally = Counter(column)
     except TypeError as problem:
         raise CentroidsimError(f"the mode needs cells that can be counted: {problem}") from None
-    return [max(in_order(tally), key=tally.__getitem__) for tally in tallies]
+    del tally[None]
+    return max(in_order(tally), key=tally.__getitem__, default=None)
+
+
+def typical(rows: Sequence[Row]) -> list[Any]:
+    """The mean of each column of numbers, and the commonest value of any other."""
+    columns = [present(column) for column in zip(*rows)]
+    return [
+        Total(0, [len(c)], [_add_up(c)]).mean()[0]
+        if set(map(type, c)) <= {float, int}
+        else commonest(c)
+        for c in columns
+    ]
 
 
 def direction(rows: Sequence[Row]) -> list[float]:
@@ -122,8 +174,34 @@ def direction(rows: Sequence[Row]) -> list[float]:
 def center_of(rows: Sequence[Row], center: Center) -> Row:
     """The centre of that name, or the one that a user's function finds."""
     if isinstance(center, str):
-        return {"mean": mean, "median": median, "mode": mode, "direction": direction}[center](rows)
+        return _CENTERS[center](rows)
     return check_vector(center([list(row) for row in rows]), ANY, "the metric's centre")
+
+
+def class_centers(
+    classes: Mapping[Any, list[Row]], center: Center, has_gaps: bool
+) -> dict[Any, Row]:
+    """Each class's centre. Only the median and the mode can skip gaps; others see them filled."""
+    if not has_gaps:
+        return {label: center_of(rows, center) for label, rows in classes.items()}
+    everything = list(chain.from_iterable(classes.values()))
+    if center in ("median", "mode"):
+        overall = center_of(everything, center)
+        return {label: filled(center_of(rows, center), overall) for label, rows in classes.items()}
+    overall = typical(everything)
+    return {
+        label: center_of([filled(r, overall) for r in rows], center)
+        for label, rows in classes.items()
+    }
+
+
+_CENTERS: dict[str, Callable[[Sequence[Row]], Row]] = {
+    "mean": mean,
+    "median": median,
+    "mode": mode,
+    "direction": direction,
+    "typical": typical,
+}
 
 
 def cells_for(center: Center, cells: CellRule) -> CellRule:

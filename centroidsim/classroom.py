@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from .averages import Total, with_rows
+from .averages import Total, class_totals, merged
 from .data.cells import Row, as_list
 from .data.labels import check_labels, grouped, in_order
 from .metrics import Distance, cosine, euclidean, manhattan
@@ -20,7 +20,7 @@ def find_class_averages(path: Source) -> list[list[Any]]:
     """
     totals: dict[Any, Total] = {}
     for chunk in read_plain(path):
-        totals = with_rows(totals, grouped(chunk.X, chunk.y or []))
+        totals = merged(totals, class_totals(grouped(chunk.X, chunk.y or [])))
     return [[*(round(x, 3) for x in totals[label].mean()), label] for label in sorted(totals)]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence, Set
 from functools import partial
 from math import inf
-from typing import Any, Protocol, Union, runtime_checkable
+from typing import Any, Protocol, Union, cast, runtime_checkable
 
 from . import formulas
 from .data.cells import ANY, BITS, DIRECTIONS, NUMBERS, CellRule, Row, check_pair
@@ -66,12 +66,24 @@ class Distance:
         return self.formula(*check_pair(a, b, self.cells))
 
     def __repr__(self) -> str:
-        return f"<metric {self.name}>"
+        return f"<metric {self.name or 'of your own'}>"
 
     @property
     def builtin(self) -> bool:
         """Whether the formula is one of ours."""
         return self.family != "user"
+
+    @property
+    def compares_text(self) -> bool:
+        """Whether it is one of ours that takes categories as they are, with no encoding."""
+        return self.builtin and not self.cells.numeric
+
+    def same_as(self, other: Distance) -> bool:
+        """Whether both measure alike. A copy of a user's metric counts as the same."""
+        if self.builtin or other.builtin:
+            return self.name == other.name
+        ours, theirs = (cast(Any, metric.formula).args[0] for metric in (self, other))
+        return bool(ours == theirs or _parts(ours) == _parts(theirs))
 
     @property
     def squares_costs(self) -> bool:
@@ -213,3 +225,14 @@ def _ask_user_metric(metric: Metric, a: Row, b: Row) -> float:
     raise CentroidsimError(
         f"the metric must return a number, but gave {brief(answer)} for {brief(a)} and {brief(b)}"
     )
+
+
+def _parts(metric: Any) -> object:
+    """What a function or an object is made of, which its copies share."""
+    if isinstance(metric, partial):
+        return _parts(metric.func), metric.args, metric.keywords
+    if hasattr(metric, "__code__"):
+        enclosed = [cell.cell_contents for cell in metric.__closure__ or ()]
+        owner = getattr(metric, "__self__", None)
+        return metric.__code__, metric.__defaults__, enclosed, owner and _parts(owner)
+    return type(metric), getattr(metric, "__dict__", metric)

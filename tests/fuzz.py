@@ -29,6 +29,8 @@ OPTIONS = [
     {"header": False},
     {"label": None},
     {"label": 0},
+    {"missing": "drop"},
+    {"na_values": ["-1"]},
 ]
 TRAINED = fit_csv(io.StringIO("w,h,kind\n1,9,a\n9,1,b\n"), metric="euclidean")
 
@@ -37,7 +39,8 @@ def fuzz_csv(data):
     text = data.decode("utf-8", "replace")
     with contextlib.suppress(CsvError):
         table = read_csv(io.StringIO(text, newline=""), **OPTIONS[len(data) % len(OPTIONS)])
-        Dataset(table.X, table.y)
+        whole = table.with_categories()
+        Dataset(whole.X, whole.y, whole.feature_names)
     with contextlib.suppress(CsvError):
         list(predict_csv(TRAINED, io.StringIO(text, newline="")))
 

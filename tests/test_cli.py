@@ -27,6 +27,7 @@ class Command(Case):
         self.assertIn(phrase, err.splitlines()[-1])
 
     def fitted(self, *flags, text=TRAIN):
+        flags = flags if {"--metric", "--scale"} & {*flags} else [*flags, "--metric", "euclidean"]
         path = self.folder() / "model.json"
         self.assertEqual(run("fit", "-", "-o", path, *flags, stdin=text)[0], 0)
         return path
@@ -56,16 +57,42 @@ class Classify(Command):
         rows = self.records("centroids", "-", "--categorical", "h", stdin=TRAIN)
         self.assertEqual(rows[0], {"class": "a", "rows": 2, "w": 1, "h_1": 1, "h_5": 0})
 
-    def test_the_scaling_hint(self):
-        self.assertIn(
-            "'body_mass_g' all but decides", run("classify", "sample:penguins", "1,1,1,1")[2]
-        )
-        self.assertNotIn("hint", run("classify", "sample:iris", "1,1,1,1")[2])
+    def test_a_deciding_column_adds_the_verdict_after_standardising(self):
+        flags = "classify", "sample:penguins", "39,18,190,5000"
+        _, out, err = run(*flags)
+        self.assertRegex(out, r"(?s)euclidean: Gentoo.*'body_mass_g'.*euclidean: Adelie")
+        self.assertNotIn("hint", err)
+        added, scaled = self.records(*flags)[0], self.records(*flags, "--scale", "standard")[0]
+        for name in "nearest by angle", "nearest by euclidean", "nearest by manhattan":
+            self.assertEqual(added[f"{name} after standardising"], scaled[name])
+        self.assertNotIn("standardising", run("classify", "sample:iris", "1,1,1,1")[1])
+        two = "a,b,c,kind\n0,900,1.5,x\n900,0,2.5,y\n"
+        self.assertIn("'a' and column 'b'", run("classify", "-", "1,1,1", stdin=two)[1])
+
+    def test_a_class_that_averages_zero(self):
+        text = "x,y,kind\n1,1,a\n-1,-1,a\n3,4,b\n3,4,b\n"
+        out = run("classify", "-", "1,0", "--show-work", stdin=text)[1]
+        self.assertRegex(out, r"a +0.000, 0.000 +undefined +1.000 +1.000")
+        self.assertIn("nearest by angle: b\nnearest by euclidean: a", out)
+        self.assertIn("by angle: undefined", run("classify", "-", "0,0", stdin=text)[1])
+
+    def test_a_vector_is_read_as_predict_reads_it(self):
+        for text, distance in (
+            ("w,h,kind\n1.5,1,a\n900,1,b\n", 0.25),
+            ("w;h;kind\n1,5;1;a\n900;1;b\n", 350),
+        ):
+            model = self.fitted("--metric", "euclidean", text=text)
+            rows = self.records("classify", "-", "1.250;1", stdin=text)
+            self.assertEqual(min(row["euclidean"] for row in rows), distance)
+            self.assertEqual(
+                self.records("predict", model, "-", stdin="1.250;1")[0]["distance"], distance
+            )
+        self.fails("--decimal", "classify", "-", "1,250;1", stdin=TRAIN)
 
     def test_bad_input_gets_one_message(self):
         self.fails("3 values", "classify", "sample:iris", "1,2,3")
-        self.fails("'nan'", "classify", "sample:iris", "1,2,3,nan")
-        self.fails("zero vector", "classify", "sample:iris", "0,0,0,0")
+        self.fails("'inf'", "classify", "sample:iris", "1,2,3,inf")
+        self.fails("zero vector", "classify", "sample:iris", "0,0,0,0", "--metric", "angle")
         self.fails("unknown metric", "classify", "sample:iris", "1,2,3,4", "--metric", "near")
         self.fails("cannot load", "matrix", "sample:iris", "--metric", "no_such_module:f")
         self.fails("absent.csv", "centroids", "absent.csv")
@@ -214,14 +241,14 @@ class Predict(Command):
     def test_no_row_stops_the_run(self):
         text = 'w,h\n3,1\n,1\n3\nx,1\n"3,1\nw,h\n90,5\n3,1,7\n9,5\n'
         found = self.answers(self.fitted(), text, "--max-distance", "9")
-        self.assertEqual(found, ["a", "gap", *["bad row"] * 4, "too far", "bad row", "b"])
+        self.assertEqual(found, ["a", "a", *["bad row"] * 4, "too far", "bad row", "b"])
         self.assertEqual(
             self.answers(self.fitted("--metric", "cosine"), "0,0\n1,1\n"), ["bad row", "a"]
         )
 
     def test_knn_and_unknown_categories(self):
         model = self.fitted("--model", "knn", "-k", "1", "--categorical", "h")
-        self.assertEqual(self.answers(model, "w,h\n3,1\n3,2\n"), ["a", "bad row"])
+        self.assertEqual(self.answers(model, "w,h\n3,1\n3,2\n"), ["a", "a"])
         self.assertIn("def predict", run("export", model)[1])
 
     def test_text_cannot_act(self):

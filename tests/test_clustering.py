@@ -40,6 +40,13 @@ class Means(Case):
         with self.refused("1 distinct direction"):
             cs.KMeans(2, metric="cosine").fit([[1, 1], [2, 2], [3, 3]])
 
+    def test_one_start_is_spread_over_far_groups(self):
+        rows = [[100 * group + n / 10] for group in range(12) for n in range(5)]
+        for seed in range(5):
+            self.assertEqual(
+                sizes(cs.KMeans(12, n_init=1, random_state=seed).fit_predict(rows)), [5] * 12
+            )
+
     def test_no_empty_cluster_and_no_early_stop(self):
         model = cs.KMeans(3, init=column(0, 10, 99)).fit(column(0, 1, 10, 11))
         self.assertEqual((sizes(model.labels_), model.inertia_), ([1, 1, 2], 0.5))

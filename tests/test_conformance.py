@@ -4,6 +4,7 @@ import copy
 import inspect
 import math
 import pickle
+from random import Random
 
 import centroidsim as cs
 from centroidsim.models.base import Model, clone
@@ -13,16 +14,7 @@ from .support import Case
 REQUIRED = {"n_clusters": 3, "eps": 0.6}
 IRIS = cs.load_iris()
 X, y = IRIS.X, IRIS.y
-BAD = [
-    [],
-    [[]],
-    [[1, 2, 3, 4], [1, 2]],
-    [[1, 2, 3, math.nan]],
-    [[1, 2, 3, None]],
-    [[math.inf] * 4],
-    None,
-    5,
-]
+BAD = [[], [[]], [[1, 2, 3, 4], [1, 2]], [[1, 2, 3, math.nan]], [[math.inf] * 4], None, 5]
 
 
 def models():
@@ -74,6 +66,31 @@ class Conformance(Case):
     def test_batch_equals_single(self, model):
         one = getattr(model.fit(X, y), verb(model) + "_one")
         self.assertEqual(answers(model), list(map(one, X)))
+
+    @for_every_model
+    def test_no_row_is_lost_to_a_gap(self, model):
+        rows = [
+            [None if (n + at) % 7 == 0 else x for at, x in enumerate(r)] for n, r in enumerate(X)
+        ]
+        found, one = answers(model.fit(rows, y), rows), getattr(model, verb(model) + "_one")
+        self.assertEqual(found, list(map(one, rows)))
+        self.assertNotIn(None, found)
+        self.assertIn(one([None] * 4), (None, [None] * 4))
+        path = self.folder() / "model.json"
+        cs.save(model, path)
+        self.assertEqual(answers(cs.load(path), rows), found)
+
+    @for_every_model
+    def test_the_order_of_the_rows_has_no_say(self, model):
+        rounded = [[round(x) for x in row] for row in X]
+        order = Random(0).sample(range(150), 150)
+        found = answers(clone(model).fit(rounded, y))
+        again = answers(model.fit([rounded[n] for n in order], [y[n] for n in order]))
+        if isinstance(model, cs.DBSCAN):
+            # Its clusters are numbered in the order in which they are met.
+            self.assertEqual(len(set(zip(found, again))), len(set(found)))
+        else:
+            self.assertEqual(found, again)
 
     @for_every_model
     def test_any_iterable_of_rows(self, model):

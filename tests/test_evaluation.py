@@ -1,6 +1,7 @@
 from collections import Counter
 
 import centroidsim as cs
+from centroidsim.evaluation.splitting import folds
 
 from .support import Case, column
 
@@ -25,12 +26,14 @@ class Splits(Case):
         self.assertEqual(
             cs.train_test_split(rows, test_size=2, shuffle=False), (rows[:8], rows[8:], None, None)
         )
-        with self.assertWarnsRegex(cs.DataWarning, "virginica"):
-            cs.train_test_split(cs.load_iris(), shuffle=False)
-        # Each third of iris is one species, which the other two thirds cannot teach.
-        self.assertEqual(
-            cs.cross_val_score(cs.NearestCentroid(), cs.load_iris(), cv=3, shuffle=False), [0] * 3
-        )
+        test = cs.train_test_split(cs.load_iris(), test_size=60, shuffle=False)[1]
+        self.assertEqual(test.row_numbers, [n for n in range(150) if n % 50 >= 30])
+
+    def test_unshuffled_folds_cut_each_class_into_stretches(self):
+        tests = [test for _, test in folds(list("aaaaaabbb"), 3, False, None)]
+        self.assertEqual(tests, [[0, 1, 6], [2, 3, 7], [4, 5, 8]])
+        scores = cs.cross_val_score(cs.NearestCentroid(), cs.load_iris(), cv=3, shuffle=False)
+        self.assertGreater(min(scores), 0.85)
 
     def test_scalers_see_only_training_rows(self):
         seen = []

@@ -154,13 +154,13 @@ class TheTestsBite(Case):
             rows = table(shape, 301, 9)
             index = cs.NeighborIndex(rows, metric)
             self.assertIsInstance(index._finder, shortlist.PackedScan)
-            self.assertLess(max(self.measured(lambda: index.nearest(rows[0], 3))), 30)  # noqa: B023
+            self.assertLess(max(self.measured(lambda: index.nearest(rows[0], 3))), 30)
 
     def test_far_queries_and_offsets_stay_on_the_fast_path(self):
         for shape, query in ("normal", [40.0] * 9), ("offset", [1e12] * 9):
             for metric in "euclidean", "manhattan":
                 index = cs.NeighborIndex(table(shape, 301, 9), metric)
-                self.assertLess(max(self.measured(lambda: index.nearest(query))), 30)  # noqa: B023
+                self.assertLess(max(self.measured(lambda: index.nearest(query))), 30)
 
     def test_copies_are_measured_once(self):
         rows = table("duplicates", 301, 9)

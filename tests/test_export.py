@@ -26,6 +26,12 @@ def cases():
     yield cs.make_pipeline(cs.MinMaxScaler(), cs.KMeans(4)).fit(train), rows
     for weights in "uniform", "distance":
         yield cs.KNeighborsClassifier(4, weights=weights).fit(train), rows
+    holed = [
+        [None if (n + at) % 5 == 0 else x for at, x in enumerate(r)] for n, r in enumerate(rows)
+    ]
+    for model in cs.NearestCentroid(), cs.NearestCentroid("cosine"), cs.KNeighborsClassifier():
+        yield cs.make_pipeline(cs.MinMaxScaler(), model).fit(train), [*holed, [None] * 4]
+    yield cs.KNeighborsClassifier().fit(column(*[1] * 23), ["yes"] * 3 + ["no"] * 20), column(1)
     words = [[a, b] for a in ("it's", '"""', "\u732b\n") for b in "xy"]
     labels = ["'); import os #", "\\", ("a", 1), 2.5, True, "{TABLE}"]
     yield cs.KNeighborsClassifier(1, metric="hamming").fit(words, labels), words
@@ -67,7 +73,7 @@ class Exported(Case):
     def test_bad_rows_raise(self):
         scope = {}
         exec(cs.export_python(cs.NearestCentroid("cosine").fit([[1, 2]], ["a"])), scope)
-        for row in [1], [0, 0], [1, float("nan")], [1, None], [1, "x"]:
+        for row in [1], [0, 0], [1, float("nan")], [1, "x"]:
             self.assertRaises(ValueError, scope["predict"], row)
 
     def test_a_row_at_exactly_the_limit_is_answered(self):

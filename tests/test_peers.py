@@ -95,8 +95,23 @@ class TheirTypes(Case):
         swapped = frame[["kind", "h", "w"]]
         self.assertEqual(model.predict(swapped), ["tall", "wide"])
         self.assertEqual(model.predict_one(swapped.iloc[1]), "wide")
-        with self.refused("row 1", "missing"):
-            model.predict(pandas.DataFrame({"w": [1, None], "h": [1, 2]}, dtype="Int64"))
+        for kind in "Int64", float:
+            holed = pandas.DataFrame({"w": [None, None], "h": [8, 2]}, dtype=kind)
+            self.assertEqual(list(model.predict(holed)), ["tall", "wide"])
+        self.assertEqual(list(model.predict(holed.to_numpy())), ["tall", "wide"])
+
+    def test_other_tables_are_read_by_rows(self):
+        columns = {"a": [1, 2, 3], "b": [4.0, None, 6.0], "c": [7, 8, 9]}
+        for table in need("polars").DataFrame(columns), need("pyarrow").table(columns):
+            data = cs.Dataset(table, table["a"])
+            self.assertEqual(data.X, [[1, 4, 7], [2, None, 8], [3, 6, 9]])
+            self.assertEqual((data.feature_names, data.y), (["a", "b", "c"], [1, 2, 3]))
+
+    def test_names_are_not_lost(self):
+        frame = need("pandas").DataFrame({"w": [1, 2, 8, 9], 2020: [9, 8, 2, 1]})
+        train, _, labels, _ = cs.train_test_split(frame, list("ttww"))
+        model = cs.NearestCentroid().fit(train, labels)
+        self.assertEqual(list(model.predict(frame[[2020, "w"]])), list("ttww"))
 
 
 class InsideScikitLearn(Case):

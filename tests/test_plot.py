@@ -25,6 +25,10 @@ class Pictures(Case):
         ):
             self.assertLessEqual({"<script>", "<b>&", "\u732b", "\\x1b\\x00"}, set(texts(figure)))
 
+    def test_a_long_label_keeps_both_ends(self):
+        shown = texts(cs.scatter([[1, 2]], ["start" + "o" * 90 + "end"]))
+        self.assertRegex(" ".join(shown), "starto{3,20}\u2026o*end")
+
     def test_axes_legend_and_saving(self):
         figure = cs.scatter(cs.load_penguins(), x="bill_length_mm", y=3)
         self.assertLessEqual(

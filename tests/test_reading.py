@@ -106,7 +106,7 @@ class Roles(Case):
         self.assertEqual(read(text.replace("3,7", "9,7")).feature_names, ["No.", "x"])
 
     def test_a_first_column_that_may_be_an_id(self):
-        text = many("7{n:03}1,{value},k{odd}", 60)
+        text = "".join(f"{7000 + n * 37 % 61},{n % 7}.5,k{n % 2}\n" for n in range(60))
         with self.refused("ignore=", "features="):
             read(text)
         self.assertEqual(
@@ -159,10 +159,11 @@ class Roles(Case):
         text = "x,unused,label\n1,,a\nn/a,u,a\n-200.0,u,b\n4,u,\n5,u,b\n"
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            self.assertEqual(read(text, na_values=["-200"]).X, [[1], [5]])
+            self.assertEqual(read(text, na_values=["-200"], missing="drop").X, [[1], [5]])
         self.assertEqual(len(caught), 1)
         self.assertRegex(str(caught[0].message), "3 rows.*line 3")
-        self.assertEqual(read(text, missing="keep").X, [[1], [None], [-200], [4], [5]])
+        with self.assertWarnsRegex(cs.DataWarning, "1 row with no label.*line 5"):
+            self.assertEqual(read(text).X, [[1], [None], [-200], [4], [5]])
         with self.refused("line 3", "'x'"):
             read(text, missing="error")
 
@@ -192,7 +193,6 @@ class Refusals(Case):
             (CLEAN + "12,1140,Total\n\n", "line 6", "totals"),
             (CLEAN + "1,2,Ant\n", "'Ant'", "'ant'", 'case="fold"', 'case="keep"'),
             ("1.234;a\n2.345;b\n", "line 1", "decimal="),
-            ("1,1\n2,1.0\n3,2\n", "two ways"),
             ("1,2\0,a\n" + BODY, "NUL"),
             ("1," * 100_001, "columns is past the limit"),
             ("1" * 5_000_000, "characters"),
@@ -243,7 +243,7 @@ class RealFiles(Case):
         for name, entry in json.loads(shared_data("real", "expected.json").read_text()).items():
             with self.subTest(name), warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                data = cs.read_csv(shared_data("real", name), **entry["options"])
+                data = cs.read_csv(shared_data("real", name), missing="drop", **entry["options"])
                 found = len(data), len(data[0]), len(set(data.y))
                 self.assertEqual(found, (entry["rows"], entry["features"], entry["classes"]))
                 if entry["refused_without_options"]:

@@ -28,6 +28,12 @@ DAMAGE = [
     "\ufeff",
     "Total",
     "sep=",
+    "\n# ",
+    "<NA>",
+    "3+",
+    "'=",
+    "-999",
+    "1.0",
 ]
 
 
@@ -61,8 +67,30 @@ class Properties(Case):
                 data = read(text)
                 self.assertTrue((data.X, data.y) == (X, y))
 
+    def test_gaps_comments_and_categories_change_no_other_cell(self):
+        for seed in range(150):
+            random = Random(seed)
+            rows = [
+                [
+                    random.choice([None, *(round(random.gauss(0, 9), 2) for _ in "abc")]),
+                    random.choice("uvw"),
+                    n % 7 + 0.5,
+                ]
+                for n in range(random.choice([12, 60, 1200]))
+            ]
+            lines, gap = ["x,kind,y,label"], random.choice(["", "NA", "<NA>", "-", ".", "None"])
+            for n, (x, kind, y) in enumerate(rows):
+                lines += ["# restarted, twice", "#", '# a, "quote'][: random.choice([0, 0, 0, 3])]
+                lines.append(
+                    f"{gap if x is None else x},{kind},{y},{n % 2}{random.choice(['', '.0'])}"
+                )
+            with self.subTest(seed=seed):
+                data = read("\n".join(lines))
+                self.assertTrue((data.with_categories().X, len(set(data.y))) == (rows, 2))
+
     def test_damage_gives_a_result_or_a_csv_error(self):
         sources = [(SAMPLES / f"{name}.csv").read_text()[:600] for name in ("iris", "penguins")]
+        model = cs.NearestCentroid().fit(cs.load_penguins())
         for seed in range(1500):
             random = Random(seed)
             text = random.choice(sources)[: random.choice([30, 120, 600])]
@@ -78,3 +106,8 @@ class Properties(Case):
                 warnings.simplefilter("ignore")
                 data = read(text, **options)
                 self.assertEqual(cs.Dataset(data.X, data.y).X, data.X)
+                whole = data.with_categories()
+                self.assertEqual(
+                    len(cs.Dataset(whole.X, None, whole.feature_names)), len(data.names or data)
+                )
+                list(cs.predict_csv(model, io.StringIO(text, newline="")))

@@ -37,6 +37,11 @@ class Released(Case):
         self.assertEqual(cs.load(RELEASED / "onehot.json").transform([["b"]]), [[0, 1]])
         more = cs.load(RELEASED / "centroid.json").partial_fit([[4, 4]], ["a"])
         self.assertEqual(more.centroids_, [[2, 2], [11, 5]])
+        self.assertEqual(more.partial_fit([[6, None]], ["a"]).centroids_[0], [3, 2])
+        for name in "kmeans", "dbscan", "knn":
+            # The gap counts as the mean of w, which is 6.
+            found = cs.load(RELEASED / f"{name}.json").predict_with_distance([[None, 1]])
+            self.assertEqual(found[0][1], 5 if name == "kmeans" else 4)
 
     def test_a_small_model_loads_in_little_memory(self):
         need("resource")
@@ -49,7 +54,7 @@ class Released(Case):
         path = self.folder() / "again.json"
         cs.save(cs.load(RELEASED / "from_file.json"), path)
         out = run("predict", path, "-", "--format", "json", stdin="7;10,5;5;\n8;-200;1;\n")[1]
-        self.assertEqual([row["prediction"] for row in json.loads(out)], ["b", None])
+        self.assertEqual([row["prediction"] for row in json.loads(out)], ["b", "a"])
 
 
 class Saving(Case):
@@ -92,7 +97,7 @@ class Saving(Case):
         for damaged, phrase in (
             (text[:-20], "cut short"),
             (text.replace("12.0", "13.0"), "altered"),
-            (text.replace('"version": 1', '"version": 2'), "upgrade"),
+            (text.replace('"version": 1', '"version": 99'), "upgrade"),
             ("[]", "not a model"),
             ("[" * 100_000, "model"),
         ):

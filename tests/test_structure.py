@@ -15,6 +15,7 @@ LAYERS = """
     data
     metrics
     averages vectors
+    space
     reading
     samples search
     models
@@ -26,9 +27,10 @@ LAYERS = """
 """
 LEVEL = {name: at for at, line in enumerate(LAYERS.splitlines()) for name in line.split()}
 STANDARD = """
-    __future__ argparse array ast binascii bisect codecs collections contextlib contextvars copy csv
-    functools gc heapq html importlib inspect io itertools json math operator os pickle random
-    re shutil stat string struct sys tempfile time typing unicodedata warnings
+    __future__ _thread argparse array ast binascii bisect codecs collections concurrent contextlib
+    contextvars copy csv errno functools gc gzip heapq html importlib inspect io itertools json
+    math operator os pickle random re stat string struct sys tempfile time typing unicodedata
+    warnings zlib
 """.split()
 BY_HAND = {"dist", "hypot", "sumprod", "acos", "asin", "atan", "atan2"}
 

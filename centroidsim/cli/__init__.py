@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import errno
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,6 +11,7 @@ from .. import __version__
 from ..errors import CentroidsimError, brief
 from . import terminal
 from .arguments import Parser, in_flags
+from .inputs import protect_files
 
 COMMANDS = {
     "classify": ("FILE VECTOR...", "which class is each vector most like?"),
@@ -41,14 +42,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with terminal.session():
             _run(list(sys.argv[1:] if argv is None else argv))
-    except BrokenPipeError:
-        # The reader has all it wanted. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     except CentroidsimError as error:
         return _fail(in_flags(error))
     except OSError as error:
+        if not error.filename:
+            terminal.silence(sys.stdout)
+        # The reader has all it wanted. Windows reports that as EINVAL.
+        if not error.filename and (
+            isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL
+        ):
+            return 0
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         return _fail("there is not enough memory for this; try fewer rows")
@@ -66,7 +71,9 @@ def _run(argv: list[str]) -> None:
         command = import_module(f"{__name__}.commands.{name}")
         parser = Parser(name, COMMANDS[name][0], command.__doc__)
         command.configure(parser)
-        command.run(parser.read(argv[1:]))
+        args = parser.read(argv[1:])
+        protect_files(args)
+        command.run(args)
     else:
         raise CentroidsimError(
             f"there is no command {brief(name)}; there are {', '.join(COMMANDS)}"

@@ -70,7 +70,7 @@ def add_file(parser: Parser, roles: bool = True) -> None:
         add("--features", metavar="COLS", **several, help="use only these columns")
         add("--ignore", metavar="COLS", **several, help="leave these columns out")
         add("--categorical", metavar="COLS", **several, help="use these columns as categories")
-        add("--missing", choices=["drop", "error", "keep"], help="a row with a gap (default: drop)")
+        add("--missing", choices=["drop", "error", "keep"], help="a row with a gap (default: keep)")
         add("--bad-rows", choices=["error", "skip"], help="an unreadable row (default: error)")
         add("--case", choices=["fold", "keep"], help="labels that differ only in letter case")
     add("--header", type=str.lower, choices=_HEADER, metavar="{auto,yes,no}", help="is there one?")

@@ -8,25 +8,31 @@ from typing import Any
 
 from .. import formulas
 from ..data.cells import Row
+from ..data.columns import pick
 
 
 def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> Iterator[str]:
     """Lines that go from the query q and each class average c to the three distances."""
+    kept = [at for at, value in enumerate(query) if value is not None]
+    query, centroids = pick(query, kept), [pick(centroid, kept) for centroid in centroids]
     q_length = formulas.norm(query)
     yield ""
     yield f"q = {_vector(query)}"
     yield f"|q| = sqrt({_sum('{0}^2', query)}) = {q_length:.6g}"
     for label, c in zip(classes, centroids):
         product, c_length = formulas.dot(query, c), formulas.norm(c)
-        cosine = formulas.cosine_similarity(query, c)
         straight = formulas.euclidean(query, c)
         gaps = [abs(x - y) for x, y in zip(query, c)]
         yield ""
         yield f"{label}: c = {_vector(c)}"
         yield f"  q.c       = {_sum('{0}*{1}', query, c)} = {product:.6g}"
         yield f"  |c|       = sqrt({_sum('{0}^2', c)}) = {c_length:.6g}"
-        yield f"  cosine    = {product:.6g} / ({q_length:.6g} * {c_length:.6g}) = {cosine:.8g}"
-        yield f"  angle     = acos({cosine:.8g}) = {degrees(formulas.angle(query, c)):.3f} degrees"
+        if q_length and c_length:
+            cosine, angle = formulas.cosine_similarity(query, c), degrees(formulas.angle(query, c))
+            yield f"  cosine    = {product:.6g} / ({q_length:.6g} * {c_length:.6g}) = {cosine:.8g}"
+            yield f"  angle     = acos({cosine:.8g}) = {angle:.3f} degrees"
+        else:
+            yield "  angle     = undefined, because a zero vector has no direction"
         yield f"  euclidean = sqrt({_sum('({0} - {1})^2', query, c)})"
         yield f"            = sqrt({formulas.dot(gaps, gaps):.6g}) = {straight:.6g}"
         yield f"  manhattan = {_sum('|{0} - {1}|', query, c)}"

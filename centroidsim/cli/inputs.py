@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 from argparse import Namespace
 from importlib import import_module
@@ -11,12 +12,15 @@ from typing import Any
 from ..errors import CentroidsimError, brief
 from ..metrics import is_builtin_name, register_metric
 from ..reading.sources import Source, Stream
+from ..support.files import refuse_read_only
 from .arguments import given
 
 
 def source_of(name: str) -> Source:
     """What a FILE argument stands for: standard input, a sample, or a path."""
     if name == "-":
+        if sys.stdin is None:
+            raise CentroidsimError("standard input is closed")
         return Stream(getattr(sys.stdin, "buffer", sys.stdin), "standard input")
     if name.startswith("sample:"):
         from ..samples import open_sample
@@ -48,15 +52,29 @@ def metric_name(given: str | None, default: str = "euclidean") -> str:
     return given
 
 
-def refuse_overwriting(output: str | None, source: str) -> None:
-    """Stop before a result would replace the file that it came from."""
-    if (
-        output
-        and os.path.exists(output)
-        and os.path.exists(source)
-        and os.path.samefile(output, source)
-    ):
-        raise CentroidsimError(f"{output} is the input file", "choose another name for the output")
+def protect_files(args: Namespace) -> None:
+    """Stop before a result would replace an input file, or be added to its end."""
+    inputs = {
+        _file_identity(name, sys.stdin)
+        for name in given(args, "file", "test", "model_file").values()
+    }
+    for output in given(args, "output", "svg").values():
+        if _file_identity(output, None) in inputs - {None}:
+            raise CentroidsimError(
+                f"{output} is the input file", "choose another name for the output"
+            )
+        refuse_read_only(output)
+    if _file_identity("-", sys.stdout) in inputs - {None}:
+        raise CentroidsimError("standard output goes to the input file", "send it to another file")
+
+
+def _file_identity(name: str, stream: Any) -> tuple[int, int] | None:
+    """What tells an ordinary file from all others, under any name. `-` means the stream."""
+    try:
+        found = os.stat(stream.fileno() if name == "-" and stream else name)
+    except (OSError, ValueError):
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
 def _is_foreign(function: Any) -> bool:

@@ -10,7 +10,8 @@ from itertools import islice
 from math import isfinite
 from typing import Any
 
-from ..reading.notation import is_number
+from ..data.columns import distinct_names
+from ..reading.notation import is_formula
 from ..support.text import columns_taken, figure, printable
 from .terminal import progress_line, remark
 
@@ -22,7 +23,7 @@ class Printer:
 
     def __init__(self, style: str, header: Sequence[object], places: int = 3) -> None:
         self._style, self._places = style, places
-        self._header = _distinct([str(name) for name in header])
+        self._header = distinct_names([str(name) for name in header])
         if style == "csv" and isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
             # A file should read back whole, whatever the terminal's encoding.
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -118,20 +119,7 @@ def _pad(cell: str, width: int, to_right: bool) -> str:
 
 def _safe_for_spreadsheets(cell: str) -> str:
     """Text that neither a spreadsheet nor a terminal will act on."""
-    is_formula = cell.lstrip()[:1] in ("=", "+", "-", "@") and not is_number(cell)
     if not cell.isprintable():
-        cell = "\n".join(
-            "\t".join(map(printable, line.split("\t")))
-            for line in cell.replace("\r\n", "\n").split("\n")
-        )
-    return "'" + cell if is_formula or cell[:1] == "\t" else cell
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """The names, with `_` added to one that stands again later."""
-    seen: set[str] = set()
-    for at in reversed(range(len(names))):
-        while names[at] in seen:
-            names[at] += "_"
-        seen.add(names[at])
-    return names
+        lines = cell.replace("\r\n", "\n").split("\n")
+        cell = "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
+    return "'" + cell if is_formula(cell) else cell

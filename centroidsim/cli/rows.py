@@ -18,7 +18,7 @@ def identity_header(data: Dataset) -> list[str]:
 
 def identity(data: Dataset, row: int) -> list[Any]:
     """A row's number, its line in the file, and its label if it has one."""
-    return [row, data.lines and data.lines[row], *([data.y[row]] if data.y else [])]
+    return [data.number_of(row), data.lines and data.lines[row], *([data.y[row]] if data.y else [])]
 
 
 def drawable(

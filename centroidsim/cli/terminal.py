@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from io import TextIOWrapper
+from contextlib import contextmanager, suppress
+from io import StringIO, TextIOWrapper
 from time import monotonic
+from typing import TextIO
 
-from ..errors import DataWarning, Message
+from ..errors import CentroidsimError, DataWarning, Message
 from ..support import progress
 from ..support.text import printable
 from .arguments import in_flags
@@ -46,14 +48,31 @@ progress_line = _ProgressLine()
 
 
 def remark(text: str) -> None:
-    """Print one line that is not part of the result."""
-    progress_line.wipe()
-    print(printable(text), file=sys.stderr)
+    """Print one line that is not part of the result. The job goes on if no one is listening."""
+    try:
+        progress_line.wipe()
+        print(printable(text), file=sys.stderr)
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Send a broken stream nowhere, or Python would complain again when it flushes it at exit."""
+    with suppress(OSError, ValueError), open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+class _Closed(StringIO):
+    """Stands in for a standard output that was closed before the command started."""
+
+    def write(self, text: str) -> int:
+        raise CentroidsimError("standard output is closed")
 
 
 @contextmanager
 def session() -> Iterator[None]:
     """Set the process up for one command, and put it back afterwards."""
+    sys.stdout, sys.stderr = sys.stdout or _Closed(), sys.stderr or StringIO()
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -12,6 +12,13 @@ from ..errors import CentroidsimError, brief, counted
 
 Row = Sequence[Any]
 
+GAP_MARKERS = frozenset(
+    {"", "na", "n/a", "#n/a", "nan", "?", "null", "<na>", "<null>", "none", "-", "."}
+)
+"""What stands for a missing value among numbers, in lower case."""
+
+_PLAIN_NUMBERS = {float, int, bool, type(None)}
+
 
 class CellRule(NamedTuple):
     """What a metric or a model needs of each row, and what to say if `accepts` refuses one."""
@@ -20,10 +27,12 @@ class CellRule(NamedTuple):
     accepts: Callable[[Row], bool] | None = None
     problem: str = ""
     remedy: str = ""
+    takes_categories: bool = False
 
 
 ANY = CellRule(numeric=False)
 NUMBERS = CellRule(numeric=True)
+MIXED = CellRule(numeric=False, takes_categories=True)
 DIRECTIONS = CellRule(
     True,
     formulas.has_direction,
@@ -39,12 +48,22 @@ BITS = CellRule(
 
 
 def to_builtin(value: Any) -> Any:
-    """An array, or one of its scalars, as Python's own types. Anything else as it is."""
-    return value.tolist() if hasattr(value, "tolist") else value
+    """An array, a table's column, or one of their scalars, in Python's own types."""
+    for method in "tolist", "to_list", "to_pylist":
+        if hasattr(value, method):
+            return getattr(value, method)()
+    return value
+
+
+def gaps_as_none(values: list[Any]) -> list[Any]:
+    """The values of an array, where NaN means a gap, with None in its place."""
+    return values if all_finite(values) else [None if is_gap(v) else v for v in values]
 
 
 def as_list(values: Any, what: str, wanted: str) -> list[Any]:
     """A new list of the items of anything ordered. Text does not count as its letters."""
+    if type(values) is list:
+        return values[:]
     values = to_builtin(values)
     if not isinstance(values, (str, bytes, Set, Mapping)):
         try:
@@ -64,9 +83,23 @@ def is_gap(value: Any) -> bool:
         return True
 
 
-def holds_numbers(column: Iterable[Any]) -> bool:
-    """Whether any cell is a number. One stray word must not turn a column into text."""
-    return any(hasattr(kind, "__float__") for kind in set(map(type, column)))
+def is_gap_marker(cell: str) -> bool:
+    """Whether text in a numeric column stands for a missing value."""
+    return cell.strip().lower() in GAP_MARKERS
+
+
+def holds_text(column: Iterable[Any]) -> bool:
+    """Whether a column has values, and none is a number. One stray word does not make it text."""
+    kinds = set(map(type, column)) - {type(None)}
+    return bool(kinds) and not any(hasattr(kind, "__float__") for kind in kinds)
+
+
+def quoted_numbers(column: Iterable[Any]) -> set[float]:
+    """The numbers in a column of text that holds nothing else, such as "1.5" and "2.5"."""
+    try:
+        return {float(cell) for cell in set(column) - {None} if not is_gap_marker(cell)}
+    except (AttributeError, TypeError, ValueError):
+        return set()
 
 
 def all_finite(values: Any) -> bool:
@@ -82,32 +115,42 @@ def check_cells(
     rows: list[Row],
     cells: CellRule,
     where: Callable[[int], str],
-    names: Sequence[str] | None = None,
+    names: Sequence[str | int] | None = None,
     *,
     no_copy: bool = False,
-) -> list[Row]:
-    """Checked copies of `rows`, in floats if `cells` is numeric.
+) -> tuple[list[Row], bool]:
+    """Checked copies of `rows`, in floats if `cells` is numeric, and whether any has a gap.
 
-    With `no_copy`, rows of plain numbers come back as they are. That suits queries: they are not
-    kept, and a whole number taken from a stored float acts as its float would.
+    With `no_copy`, plain rows come back as they are. That suits queries: they are not kept, and a
+    whole number taken from a stored float acts as its float would.
     """
-    if not all_finite(chain.from_iterable(rows)):
-        rows = [_check_row(row, cells, where, at, names) for at, row in enumerate(rows)]
-    elif cells.accepts or not no_copy:
-        # Tuples are quicker to search than lists, and the garbage collector passes over them.
-        rows = [tuple(map(float, row)) for row in rows] if cells.numeric else list(map(list, rows))
-    if cells.accepts and not all(map(cells.accepts, rows)):
-        first = list(map(cells.accepts, rows)).index(False)
-        raise CentroidsimError(cells.problem, cells.remedy, row=where(first))
-    return rows
+    has_gaps = False
+    if all_finite(chain.from_iterable(rows)):
+        if cells.accepts or not no_copy:
+            # Tuples are quicker to search than lists, and the garbage collector passes over them.
+            rows = (
+                [tuple(map(float, row)) for row in rows] if cells.numeric else list(map(list, rows))
+            )
+    else:
+        rows, has_gaps = _check_closely(rows, cells, where, names, no_copy)
+    if cells.accepts:
+        # A gap is no reason to refuse a row, and every rule accepts a 1.
+        whole = [[1.0 if x is None else x for x in row] for row in rows] if has_gaps else rows
+        if not all(map(cells.accepts, whole)):
+            first = list(map(cells.accepts, whole)).index(False)
+            raise CentroidsimError(cells.problem, cells.remedy, row=where(first))
+    return rows, has_gaps
 
 
 def check_vector(vector: Any, cells: CellRule, what: str) -> Row:
-    """A checked copy of one row that stands alone."""
+    """A checked copy of one row that stands alone, so that nothing could fill a gap in it."""
     row = as_list(vector, what, "a list of values")
     if not row:
         raise CentroidsimError(f"{what} is empty")
-    return check_cells([row], cells, lambda _: what)[0]
+    rows, has_gaps = check_cells([row], cells, lambda _: what)
+    if has_gaps:
+        raise CentroidsimError("the value is missing", row=what, column=row.index(None))
+    return rows[0]
 
 
 def check_pair(a: Any, b: Any, cells: CellRule) -> tuple[Row, Row]:
@@ -121,25 +164,54 @@ def check_pair(a: Any, b: Any, cells: CellRule) -> tuple[Row, Row]:
     return a, b
 
 
-def _check_row(
-    row: Row, cells: CellRule, where: Callable[[int], str], at: int, names: Sequence[str] | None
-) -> Row:
+def _check_closely(
+    rows: list[Row],
+    cells: CellRule,
+    where: Callable[[int], str],
+    names: Sequence[str | int] | None,
+    no_copy: bool,
+) -> tuple[list[Row], bool]:
+    """Rows that hold gaps, text, or something worse."""
+    values = list(chain.from_iterable(rows))
+    kinds = set(map(type, values))
+    if kinds <= _PLAIN_NUMBERS and all_finite(filter(None, values)):
+        if cells.numeric and not no_copy:
+            return [tuple([x if x is None else float(x) for x in row]) for row in rows], True
+    elif cells.numeric or not (
+        kinds <= {*_PLAIN_NUMBERS, str} and all_finite(filter(float.__instancecheck__, values))
+    ):
+        checked = []
+        for at, row in enumerate(rows):
+            try:
+                checked.append(_check_row(row, cells, names))
+            except CentroidsimError as error:
+                error.row = where(at)
+                raise
+        return checked, type(None) in kinds
+    return rows if no_copy else list(map(list, rows)), type(None) in kinds
+
+
+def _check_row(row: Row, cells: CellRule, names: Sequence[str | int] | None) -> Row:
     checked = []
     for column, cell in enumerate(row):
         try:
             checked.append(_check_cell(cell, cells.numeric))
         except CentroidsimError as error:
-            error.row, error.column = where(at), names[column] if names else column
+            error.column = names[column] if names else column
             raise
     return tuple(checked) if cells.numeric else checked
 
 
 def _check_cell(cell: Any, numeric: bool) -> Any:
-    if (type(cell) is float and isfinite(cell)) or (type(cell) is str and not numeric):
+    if (
+        cell is None
+        or (type(cell) is float and isfinite(cell))
+        or (type(cell) is str and not numeric)
+    ):
         return cell
     cell = to_builtin(cell)
     if is_gap(cell):
-        raise CentroidsimError(f"the value is missing ({cell!r})", "drop the row or fill the gap")
+        raise CentroidsimError(f"the value is missing ({cell!r})", "write None for a gap")
     if numeric:
         cell = _as_float(cell)
     if isinstance(cell, float) and not isfinite(cell):

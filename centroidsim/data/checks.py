@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import Any
 
-from ..errors import CentroidsimError, brief, counted
-from .cells import NUMBERS, CellRule, Row, all_finite, as_list, check_cells
+from ..errors import CentroidsimError, DataWarning, brief, counted, require
+from .cells import (
+    NUMBERS,
+    CellRule,
+    Row,
+    all_finite,
+    as_list,
+    check_cells,
+    gaps_as_none,
+    to_builtin,
+)
 from .columns import Columns, first_repeat, pick
 from .dataset import Dataset
 from .labels import check_labels
@@ -25,10 +35,12 @@ def check_table(
 
     The result shares its labels with `X`. With `no_copy` it may share its rows too.
     """
-    data = Dataset.trusted(X.X, **_details(X)) if isinstance(X, Dataset) else _gather(X)
-    where = data.where if called is None else lambda _: called
+    data = _as_dataset(X)
     if not data.X:
         raise CentroidsimError("there are no rows")
+    if data.categories and (_lacks_columns(data, like) if like else cells.takes_categories):
+        data = data.with_categories()
+    where = data.where if called is None else lambda _: called
     if not set(map(type, data.X)) <= {list, tuple}:
         _list_rows(data, like, where)
     names = data.feature_names
@@ -42,26 +54,58 @@ def check_table(
             data.X, data.feature_names = [pick(row, positions) for row in data.X], like.names
     if like:
         data.source = like.source
-    data.X = check_cells(data.X, cells, where, data.feature_names, no_copy=no_copy)
+        if like.source and like.source.na_values:
+            markers = list(like.source.gap_values())
+            data.X = [[None if cell in markers else cell for cell in row] for row in data.X]
+    data.X, data.has_gaps = check_cells(data.X, cells, where, data.feature_names, no_copy=no_copy)
     return data
 
 
-def check_query(x: Any, like: Columns, cells: CellRule) -> Row:
-    """One row, checked and borrowed. Anything but plain numbers goes through `check_table`."""
+def plain_query(x: Any, like: Columns, cells: CellRule) -> Row | None:
+    """One row, not copied, if it is plainly good numbers. Otherwise it needs `check_query`."""
     if type(x) is dict and like.names and all(map(x.__contains__, like.names)):
         x = [x[name] for name in like.names]
-    if type(x) in (list, tuple) and len(x) == like.width and all_finite(x):
-        row: Row = tuple(map(float, x)) if cells.accepts else x
-        if not cells.accepts or cells.accepts(row):
-            return row
-    return check_table([x], like, cells, no_copy=True, called="the query").X[0]
+    is_plain = type(x) in (list, tuple) and len(x) == like.width and all_finite(x)
+    if not is_plain or (like.source and like.source.na_values):
+        return None
+    row: Row = tuple(map(float, x)) if cells.accepts else x
+    return row if not cells.accepts or cells.accepts(row) else None
+
+
+def check_query(x: Any, like: Columns, cells: CellRule) -> Dataset:
+    """One row, as a checked Dataset."""
+    return check_table([x], like, cells, no_copy=True, called="the query")
+
+
+def check_points(rows: Any, like: Columns, cells: CellRule) -> list[Row]:
+    """Checked copies of rows that may have no gaps, such as saved centres."""
+    data = check_table(rows, like, cells)
+    require(not data.has_gaps, "a centre cannot have a gap")
+    return data.X
 
 
 def labels_for(data: Dataset, y: Any) -> list[Any]:
-    """The checked labels for these rows: `y`, or else the Dataset's own."""
+    """The checked labels for these rows: `y`, or else the Dataset's own. None is a gap."""
     if y is None and data.y is None:
         raise CentroidsimError("the rows have no labels", "pass y, or read the file with {label}")
-    return check_labels(data.y if y is None else y, len(data))
+    return check_labels(data.y if y is None else y, len(data), gaps=True)
+
+
+def labelled(data: Dataset, y: Any) -> tuple[Dataset, list[Any]]:
+    """The rows of a checked Dataset that have a label, and their labels."""
+    labels = labels_for(data, y)
+    if None not in set(labels):
+        return data, labels
+    kept = [row for row, label in enumerate(labels) if label is not None]
+    if not kept:
+        raise CentroidsimError("no row has a label")
+    if not data.lines:
+        # Reading a file has already said so.
+        problem = f"left out {counted(len(data) - len(kept), 'row')} with no label"
+        warnings.warn(
+            DataWarning(f"{problem}; the first is row {labels.index(None)}"), stacklevel=3
+        )
+    return data.share(kept), pick(labels, kept)
 
 
 def check_names(names: Any, width: int) -> list[str]:
@@ -75,50 +119,82 @@ def check_names(names: Any, width: int) -> list[str]:
     return list(names)
 
 
-def _details(data: Dataset) -> dict[str, Any]:
-    return {key: value for key, value in vars(data).items() if key != "X"}
-
-
-def _gather(X: Any) -> Dataset:
+def _as_dataset(X: Any) -> Dataset:
+    """Anything that holds rows, as a Dataset that is not checked yet."""
+    if type(X) is list:
+        return Dataset.trusted(X)
+    if isinstance(X, Dataset):
+        return X.replace()
     if isinstance(X, (str, PathLike)):
         raise CentroidsimError(
             f"expected rows but got {brief(X)}", "read a file with read_csv first"
         )
-    if hasattr(X, "columns") and hasattr(X, "values"):
-        named = all(isinstance(name, str) for name in X.columns)
-        names = check_names(X.columns, len(X.columns)) if named else None
-        return Dataset.trusted(X.values.tolist(), feature_names=names)
-    return Dataset.trusted(X if type(X) is list else as_list(X, "X", "a list of rows"))
+    keys = getattr(X, "column_names", None) or getattr(getattr(X, "dtype", None), "names", None)
+    keys = list(keys or getattr(X, "columns", ()))
+    if hasattr(X, "iloc") and keys:
+        rows = X.values.tolist()
+    elif keys:
+        rows = list(zip(*(to_builtin(X[key]) for key in keys)))
+    else:
+        rows = as_list(X, "X", "a list of rows")
+    if (keys or hasattr(X, "dtype")) and set(map(type, rows)) <= {list, tuple}:
+        rows = list(map(gaps_as_none, rows))
+    return Dataset.trusted(
+        rows, feature_names=check_names(keys, len(keys)) if _are_names(keys) else None
+    )
 
 
-def _is_named(row: Any) -> bool:
-    # A pandas Series has keys too, but numbered ones are only positions.
-    return hasattr(row, "keys") and all(isinstance(key, str) for key in row.keys())  # noqa: SIM118
+def _are_names(keys: list[Any]) -> bool:
+    """Keys that count from 0 are only positions."""
+    return keys != list(range(len(keys)))
+
+
+def _lacks_columns(data: Dataset, like: Columns) -> bool:
+    """Whether a model needs more of a Dataset than its `X`."""
+    if like.names and data.feature_names:
+        return not set(like.names) <= set(data.feature_names)
+    return like.width > len(data.X[0])
+
+
+def _keys_of(row: Any) -> list[Any]:
+    keys = list(row.keys()) if hasattr(row, "keys") else list(getattr(row, "_fields", ()))
+    return keys if _are_names(keys) else []
+
+
+def _values_of(row: Any, called: str) -> list[Any]:
+    values = (
+        list(row.values()) if isinstance(row, Mapping) else as_list(row, called, "a list of values")
+    )
+    return gaps_as_none(values) if hasattr(row, "dtype") else values
 
 
 def _list_rows(data: Dataset, like: Columns | None, where: Callable[[int], str]) -> None:
     """Turn dicts, arrays and other rows into lists, in the order of the fitted or first names."""
     rows: list[Any] = data.X
-    if not _is_named(rows[0]):
-        data.X = [as_list(row, where(at), "a list of values") for at, row in enumerate(rows)]
+    if not _keys_of(rows[0]):
+        data.X = [_values_of(row, where(at)) for at, row in enumerate(rows)]
         return
     fitted = like and like.names
-    names = fitted or list(rows[0].keys())
+    names = fitted or list(map(str, _keys_of(rows[0])))
     data.X, data.feature_names = [], names
-    keys, wanted = None, names
+    keys: list[Any] = []
     for at, row in enumerate(rows):
         try:
-            if not hasattr(row, "keys") or list(row.keys()) != keys:
-                if not _is_named(row):
+            if not keys or type(row) is not dict or list(row) != keys:
+                before, keys = keys, _keys_of(row)
+                if not keys:
                     raise CentroidsimError("it has no column names, but the first row has")
-                keys = list(row.keys())
-                wanted = pick(keys, Columns(len(keys), keys).matched_to(Columns(len(names), names)))
+                if keys != before:
+                    order = Columns(len(keys), list(map(str, keys))).matched_to(
+                        Columns(len(names), names)
+                    )
                 if not fitted and len(keys) != len(names):
                     raise CentroidsimError(f"it has {len(keys)} values, the first has {len(names)}")
         except CentroidsimError as error:
             error.row = where(at)
             raise
-        data.X.append([row[key] for key in wanted])
+        values = list(row.values()) if type(row) is dict else _values_of(row, where(at))
+        data.X.append([values[place] for place in order])
 
 
 def _check_widths(rows: list[Row], width: int, against: str, where: Callable[[int], str]) -> None:

@@ -56,6 +56,16 @@ def first_repeat(names: Iterable[str]) -> str | None:
     return None
 
 
+def distinct_names(names: list[str]) -> list[str]:
+    """The names, with `_` added to one that stands again later."""
+    names, seen = list(names), set()
+    for at in reversed(range(len(names))):
+        while names[at] in seen:
+            names[at] += "_"
+        seen.add(names[at])
+    return names
+
+
 def locate(wanted: Any, among: Columns) -> list[int]:
     """The positions of one column or several, each given by name or by index."""
     if isinstance(wanted, (str, int)):

@@ -1,19 +1,33 @@
-"""Dataset: rows, with their labels and the names of their columns."""
+"""Dataset: rows, with their labels, their names and the names of their columns."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 from ..errors import CentroidsimError, counted, listing
-from .cells import ANY, NUMBERS, Row, check_cells, holds_numbers
+from .cells import ANY, NUMBERS, Row, check_cells, holds_text
 from .columns import Columns, locate, pick
 from .labels import check_labels
 from .schema import Schema
 
+_FOR_EACH_ROW = ("y", "lines", "names", "row_numbers")
+
+
+class Categories(NamedTuple):
+    """Columns of text that travel beside `X`.
+
+    `places` says where each stands among all the features, and `positions` where in the file.
+    """
+
+    places: list[int]
+    positions: list[int]
+    titles: list[str]
+    columns: list[list[Any]]
+
 
 class Dataset(Sequence[Row]):
-    """A sequence of rows, with their labels and the names of their columns.
+    """A sequence of rows, with their labels and the names of their columns. None is a gap.
 
     >>> Dataset([[1, 2], [3, 4]], ["a", "b"], ["width", "height"]).select(["height"]).X
     [[2], [4]]
@@ -23,10 +37,15 @@ class Dataset(Sequence[Row]):
     y: list[Any] | None = None
     feature_names: list[str] | None = None
     label_name: str | None = None
+    names: list[str | None] | None = None
     lines: Sequence[int] | None = None
+    row_numbers: Sequence[int] | None = None
     notes: list[str]
+    categories: Categories | None = None
     source: Schema | None = None
     in_time_order = False
+    has_gaps = False
+    """Set by `check_table`, for inner code."""
 
     def __init__(self, X: Any, y: Any = None, feature_names: Iterable[str] | None = None) -> None:
         from .checks import check_names, check_table
@@ -34,7 +53,7 @@ class Dataset(Sequence[Row]):
         data = check_table(X, cells=ANY)
         vars(self).update(vars(data.copy_with(data.X, data.feature_names)))
         if y is not None:
-            self.y = check_labels(y, len(self))
+            self.y = check_labels(y, len(self), gaps=True)
         if feature_names is not None:
             self.feature_names = check_names(feature_names, len(self.X[0]))
 
@@ -81,50 +100,90 @@ class Dataset(Sequence[Row]):
         if not positions or len(set(positions)) < len(positions):
             raise CentroidsimError("select at least one column, and each only once")
         names = self.feature_names and pick(self.feature_names, positions)
-        return self.copy_with([pick(row, positions) for row in self.X], names)
+        part = self.copy_with([pick(row, positions) for row in self.X], names)
+        part.source = self.source and self.source.with_features(
+            pick(self.source.features, positions)
+        )
+        part.categories = None
+        return part
 
     def take(self, rows: Sequence[int]) -> Dataset:
         """A copy with only these rows."""
-        part = self.copy_with([list(self.X[row]) for row in rows], self.feature_names)
-        part.source = self.source
-        part.y = self.y and pick(self.y, rows)
-        part.lines = self.lines and pick(self.lines, rows)
+        part = self.share(rows)
+        part.X, part.feature_names = list(map(list, part.X)), _copy(self.feature_names)
         return part
 
+    def with_categories(self) -> Dataset:
+        """The same rows with the columns of categories in `X`, in the file's order."""
+        if not (self.categories and self.X):
+            return self[:]
+        columns: list[Row] = list(zip(*self.X))
+        names, source = _copy(self.feature_names), self.source
+        for place, _, title, column in zip(*self.categories):
+            columns.insert(place, column)
+            if names:
+                names.insert(place, title)
+        whole = self.copy_with(list(map(list, zip(*columns))), names)
+        whole.categories, added = None, self.categories.positions
+        whole.source = source and source.with_features(sorted(source.features + added), added)
+        return whole
+
+    def share(self, rows: Sequence[int]) -> Dataset:
+        """These rows, which are not copied, with all that belongs to them."""
+        part = self.replace(X=pick(self.X, rows), notes=list(self.notes))
+        for name in _FOR_EACH_ROW:
+            values = getattr(self, name)
+            setattr(part, name, values and pick(values, rows))
+        if self.categories:
+            columns = [pick(column, rows) for column in self.categories.columns]
+            part.categories = self.categories._replace(columns=columns)
+        return part
+
+    def extend(self, other: Dataset) -> None:
+        """Add the rows of a Dataset that has the same columns."""
+        for name in "X", *_FOR_EACH_ROW:
+            if getattr(self, name) is not None:
+                getattr(self, name).extend(getattr(other, name))
+        if self.categories and other.categories:
+            for ours, theirs in zip(self.categories.columns, other.categories.columns):
+                ours += theirs
+
+    def replace(self, **parts: Any) -> Dataset:
+        """A Dataset that shares all but these parts with this one."""
+        return Dataset.trusted(**{**vars(self), **parts})
+
     def copy_with(self, X: list[Row], feature_names: list[str] | None) -> Dataset:
-        """The same labels, lines and notes round other, trusted rows."""
-        return Dataset.trusted(
-            X,
-            y=_copy(self.y),
-            feature_names=_copy(feature_names),
-            label_name=self.label_name,
-            lines=_copy(self.lines),
-            notes=list(self.notes),
-            in_time_order=self.in_time_order,
-        )
+        """Other, trusted rows with copies of the same labels, names, lines and notes."""
+        kept = {name: _copy(getattr(self, name)) for name in (*_FOR_EACH_ROW, "notes")}
+        return self.replace(X=X, feature_names=_copy(feature_names), source=None, **kept)
 
     def numbers(self, positions: list[int]) -> list[Row]:
-        """The cells at these rising positions, which must be numbers."""
+        """The cells at these rising positions, which must be numbers or gaps."""
         width = len(self.X[0])
         rows: list[Row] = (
             self.X if len(positions) == width else [pick(row, positions) for row in self.X]
         )
         names = pick(self.feature_names or range(width), positions)
-        return check_cells(rows, NUMBERS, self.where, names, no_copy=True)
+        return check_cells(rows, NUMBERS, self.where, names, no_copy=True)[0]
 
     def text_columns(self) -> list[int]:
-        """The positions of the columns that hold no numbers."""
+        """The positions of the columns of text."""
         if self.source:
-            return [n for n, at in enumerate(self.source.features) if at in self.source.text]
-        return [at for at, column in enumerate(zip(*self.X)) if not holds_numbers(column)]
+            text = set(self.source.text)
+            return [n for n, at in enumerate(self.source.features) if at in text]
+        return [at for at, column in enumerate(zip(*self.X)) if holds_text(column)]
 
     def numeric_columns(self) -> list[int]:
         """The positions of the other columns."""
         return sorted(set(range(len(self.X[0]))).difference(self.text_columns()))
 
+    def number_of(self, row: int) -> int:
+        """A row's number in its file, where rows that were left out are counted too."""
+        return self.row_numbers[row] if self.row_numbers else row
+
     def where(self, row: int) -> str:
         """A row's name in a message."""
-        return f"row {row} (line {self.lines[row]})" if self.lines else f"row {row}"
+        return f"row {self.number_of(row)}" + (f" (line {self.lines[row]})" if self.lines else "")
 
 
 def _copy(items: Sequence[Any] | None) -> list[Any] | None:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from operator import eq
 from typing import Any, TypeVar
 
 from ..errors import CentroidsimError, brief, counted
-from .cells import as_list, is_gap, to_builtin
+from .cells import as_list, gaps_as_none, is_gap, to_builtin
 
 T = TypeVar("T")
 
 
-def check_labels(y: Any, count: int | None = None, *, abstain: bool = False) -> list[Any]:
-    """A checked copy of `count` labels. With `abstain`, None may stand for no answer."""
+def check_labels(y: Any, count: int | None = None, *, gaps: bool = False) -> list[Any]:
+    """A checked copy of `count` labels. With `gaps`, None may stand for no label or no answer."""
     if hasattr(y, "columns") and hasattr(y, "values"):
         y = y.values
     labels = as_list(y, "the labels", "a list with one label for each row")
@@ -22,19 +23,16 @@ def check_labels(y: Any, count: int | None = None, *, abstain: bool = False) -> 
         raise CentroidsimError(f"got {counted(len(labels), 'label')} for {counted(count, 'row')}")
     if not labels:
         raise CentroidsimError("there are no labels")
-    try:
-        distinct = set(labels)
-        if all(type(label) in (str, int) for label in distinct):
+    with suppress(TypeError):
+        if all(type(label) in (str, int) or (gaps and label is None) for label in set(labels)):
             return labels
-    except TypeError:
-        pass
-    labels = list(map(to_builtin, labels))
+    labels = list(map(to_builtin, gaps_as_none(labels) if hasattr(y, "dtype") else labels))
     for row, label in enumerate(labels):
         if not _hashable(label):
             raise CentroidsimError(
                 f"row {row} has the label {brief(label)}", "use one hashable value, such as text"
             )
-        if is_gap(label) and not (abstain and label is None):
+        if is_gap(label) and not (gaps and label is None):
             raise CentroidsimError(
                 f"row {row} has no label ({label!r})", "drop the row or label it"
             )
@@ -42,12 +40,17 @@ def check_labels(y: Any, count: int | None = None, *, abstain: bool = False) -> 
 
 
 def in_order(values: Iterable[T]) -> list[T]:
-    """The distinct values: sorted if they sort, and otherwise in the order first seen."""
-    distinct: list[Any] = list(dict.fromkeys(values))
+    """The distinct values, in `sort`'s order."""
+    return sort(dict.fromkeys(values))
+
+
+def sort(values: Iterable[T]) -> list[T]:
+    """The values in an order that does not depend on the order in which they came."""
+    items: list[Any] = list(values)
     try:
-        return sorted(distinct)
+        return sorted(items)
     except TypeError:
-        return distinct
+        return sorted(items, key=repr)
 
 
 def grouped(items: Iterable[T], labels: Iterable[Any]) -> dict[Any, list[T]]:
@@ -66,6 +69,18 @@ def check_comparable(truth: Iterable[Any], predicted: Iterable[Any]) -> None:
             f"the true labels look like {brief(*ours.values())} but the predictions like "
             f"{brief(*theirs.values())}",
             "make both text, or both numbers",
+        )
+
+
+def check_overlap(truth: Iterable[Any], known: Iterable[Any]) -> None:
+    """Refuse test labels of which none was met in training, since that could only score 0."""
+    tested, trained = in_order(truth), in_order(known)
+    check_comparable(tested, trained)
+    if set(tested).isdisjoint(trained):
+        raise CentroidsimError(
+            f"no test label is among the training labels: one is {brief(tested[0])}, where "
+            f"training has {brief(trained[0])}",
+            "spell the labels in the same way in both",
         )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..errors import CentroidsimError, brief, check_choice, check_count, check_positions, require
@@ -32,6 +34,18 @@ class Schema(NamedTuple):
         """The positions of the features that are numbers."""
         text = set(self.text)
         return [at for at in self.features if at not in text]
+
+    def with_features(self, features: list[int], more_text: Sequence[int] = ()) -> Schema:
+        """The same file with other columns as its features."""
+        return self._replace(features=features, text=sorted({*self.text, *more_text} & {*features}))
+
+    def gap_values(self) -> set[Any]:
+        """The markers in `na_values`, as text and as numbers."""
+        values: set[Any] = set(self.na_values)
+        for marker in self.na_values:
+            with suppress(ValueError):
+                values.add(float(marker.replace(",", ".")))
+        return values
 
     def checked(self, feature_count: int) -> Schema:
         """The same schema, if a file with so many features could have it."""

@@ -7,11 +7,12 @@ from typing import Any
 
 from ..data.cells import ANY
 from ..data.checks import check_table, labels_for
-from ..data.labels import grouped
+from ..data.labels import grouped, sort
 from ..errors import CentroidsimError, check_count
-from ..metrics import Metric, resolve
+from ..metrics import Metric
 from ..models.kmeans import KMeans
 from ..search.methods import finder_for, scan_for
+from ..space import points_of
 from ..support.progress import tracked
 from ..support.randomness import generator
 
@@ -28,14 +29,14 @@ def silhouette_score(X: Any, labels: Any, *, metric: str | Metric = "euclidean")
     >>> silhouette_score([[0], [0], [4], [4]], [0, 0, 1, 1])
     1.0
     """
-    distance = resolve(metric)
-    data = check_table(X, cells=distance.cells)
-    clusters = list(grouped(data.X, labels_for(data, labels)).values())
+    space, data, points = points_of(X, metric)
+    groups = grouped(points, labels_for(data, labels))
+    clusters = [rows for label, rows in groups.items() if label is not None]
     if not 2 <= len(clusters) < len(data):
         raise CentroidsimError(
             f"a silhouette needs from 2 to {len(data) - 1} clusters; got {len(clusters)}"
         )
-    scans = [scan_for(rows, distance) for rows in clusters]
+    scans = [scan_for(rows, space.metric) for rows in clusters]
     members = [(own, at) for own in scans if len(own.rows) > 1 for at in range(len(own.rows))]
     scores = []
     for own, at in tracked(members, "silhouette"):
@@ -45,7 +46,7 @@ def silhouette_score(X: Any, labels: Any, *, metric: str | Metric = "euclidean")
         inside = _mean(near)
         outside = min(_mean(scan.distances(row)) for scan in scans if scan is not own)
         scores.append((outside - inside) / (max(inside, outside) or 1.0))
-    return fsum(scores) / len(data)
+    return fsum(scores) / sum(map(len, clusters))
 
 
 def choose_k(
@@ -54,7 +55,8 @@ def choose_k(
     """The number of clusters, from 2 to 10, with the best silhouette, and the score of each."""
     data = check_table(X, cells=ANY)
     if len(data) > _K_SAMPLE:
-        data = data.take(generator(random_state).sample(range(len(data)), _K_SAMPLE))
+        order = [at for _, at in sort(zip(data.X, range(len(data))))]
+        data = data.take(generator(random_state).sample(order, _K_SAMPLE))
     scores: dict[int, float] = {}
     for k in range(2, min(_MOST_CLUSTERS + 1, len(data))):
         try:
@@ -71,8 +73,8 @@ def choose_k(
 
 def suggest_eps(X: Any, *, min_samples: int = 5, metric: str | Metric = "euclidean") -> float:
     """An `eps` for DBSCAN: the knee of the sorted distances at which rows become core rows."""
-    distance = resolve(metric)
-    rows = check_table(X, cells=distance.cells).X
+    space, _, rows = points_of(X, metric)
+    distance, rows = space.metric, sort(rows)
     k = max(check_count("min_samples", min_samples, rows=len(rows)), min(2, len(rows)))
     finder = finder_for(rows, distance)
     sample = tracked(rows[:: 1 + len(rows) // _EPS_SAMPLE], "choosing eps")

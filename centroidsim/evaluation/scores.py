@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from ..data.cells import ANY, as_list
-from ..data.checks import check_table, labels_for
+from ..data.checks import check_table, labelled
 from ..data.columns import pick
 from ..data.labels import accuracy, check_comparable, check_labels, in_order
 from ..errors import CentroidsimError, brief
@@ -48,6 +49,15 @@ def labels_of(truth: list[Any], predicted: list[Any]) -> list[Any]:
     return answers + [None] * (None in predicted)
 
 
+def refuse_one_class(labels: Sequence[Any]) -> None:
+    """Refuse to score rows that all have one label, which any model would get right."""
+    if len(set(labels)) == 1:
+        raise CentroidsimError(
+            f"every row has the label {brief(labels[0])}, so there is nothing to tell apart",
+            "add rows of another class, or choose another column with {label}",
+        )
+
+
 def cross_val_score(
     model: Any,
     X: Any,
@@ -59,14 +69,15 @@ def cross_val_score(
 ) -> list[float]:
     """The accuracy on each of `cv` folds, of a copy of the model fitted on the other rows.
 
-    Folds are stratified when shuffled, and otherwise contiguous, as a time series needs.
+    Each fold has its share of each class. Unshuffled, it is one stretch of the class's rows.
     """
     if isinstance(model, type) or not hasattr(model, "score"):
         raise CentroidsimError(
             f"expected a classifier, such as NearestCentroid(); got {brief(model)}"
         )
-    data = check_table(X, cells=ANY)
-    data.y = labels = labels_for(data, y)
+    data, labels = labelled(check_table(X, cells=ANY), y)
+    data.y = labels
+    refuse_one_class(labels)
     scores = []
     for train, test in folds(labels, cv, shuffle, random_state):
         fitted = clone(model).fit(data.take(train), pick(labels, train))
@@ -75,6 +86,9 @@ def cross_val_score(
 
 
 def _paired(y_true: Any, y_pred: Any) -> tuple[list[Any], list[Any]]:
-    truth = check_labels(y_true)
-    predicted = check_labels(y_pred, len(truth), abstain=True)
-    return truth, predicted
+    truth = check_labels(y_true, gaps=True)
+    predicted = check_labels(y_pred, len(truth), gaps=True)
+    known = [row for row, label in enumerate(truth) if label is not None]
+    if not known:
+        raise CentroidsimError("no row has a true label")
+    return pick(truth, known), pick(predicted, known)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from math import ceil
 from typing import Any
 
@@ -11,7 +10,7 @@ from ..data.checks import check_table, labels_for
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
-from ..errors import CentroidsimError, DataWarning, brief, check_count, check_number, listing
+from ..errors import CentroidsimError, brief, check_count, check_number
 from ..support.randomness import generator
 
 
@@ -25,8 +24,8 @@ def train_test_split(
 ) -> tuple[Any, Any, Any, Any]:
     """`X_train, X_test, y_train, y_test`. `test_size` is a share, rounded up, or a count of rows.
 
-    Shuffled, each class is split in that proportion and keeps a training row. Otherwise the test
-    rows are the last ones.
+    Shuffled, each class is split in that proportion. Otherwise the test rows are the last ones or,
+    if that would take a whole class, the last of each class. Every class keeps a training row.
 
     >>> train_test_split([[1], [2], [3]], ["a", "b", "a"], shuffle=False)
     ([[1], [2]], [[3]], ['a', 'b'], ['a'])
@@ -35,34 +34,44 @@ def train_test_split(
     if y is not None or data.y is not None:
         data.y = labels_for(data, y)
     count = _test_count(test_size, len(data))
-    labels = data.y or [None] * len(data)
+    labels, rows = data.y or [None] * len(data), list(range(len(data)))
     if shuffle:
-        parts = _stratified(labels, count, random_state)
+        parts = _stratified(_shuffled_classes(labels, random_state), count)
+        for part in parts:
+            generator(random_state).shuffle(part)
+    elif set(labels[-count:]) <= set(labels[:-count]):
+        parts = rows[:-count], rows[-count:]
     else:
-        parts = list(range(len(data) - count)), list(range(len(data) - count, len(data)))
-        untrained = set(labels[-count:]) - set(labels[:-count])
-        if untrained:
-            problem = f"no training row has the label {listing(untrained)}"
-            warnings.warn(DataWarning(problem, "try {shuffle=True}"), stacklevel=2)
+        parts = _stratified([[c[0], *c[:0:-1]] for c in grouped(rows, labels).values()], count)
     train, test = map(data.take, parts)
-    if isinstance(X, Dataset):
-        return train, test, train.y and list(train.y), test.y and list(test.y)
-    return train.X, test.X, train.y, test.y
+    labels_of_both = train.y and list(train.y), test.y and list(test.y)
+    if hasattr(X, "iloc"):
+        return (X.iloc[parts[0]], X.iloc[parts[1]], *labels_of_both)
+    if isinstance(X, Dataset) or data.feature_names:
+        return (train, test, *labels_of_both)
+    return (train.X, test.X, *labels_of_both)
 
 
 def folds(
     labels: list[Any], cv: int, shuffle: bool, random_state: int | None
 ) -> list[tuple[list[int], list[int]]]:
-    """The training and test rows of each fold: stratified if shuffled, else contiguous."""
+    """The training and test rows of each fold. Unshuffled, each class is cut into stretches."""
     size = len(labels)
     cv = check_count("cv", cv, least=2, rows=size)
-    if shuffle:
-        dealt = [row for rows in _shuffled_classes(labels, random_state) for row in rows]
-        tests = [sorted(dealt[fold::cv]) for fold in range(cv)]
-    else:
-        edges = [fold * (size // cv) + min(fold, size % cv) for fold in range(cv + 1)]
-        tests = [list(range(start, stop)) for start, stop in zip(edges, edges[1:])]
-    return [(sorted(set(range(size)).difference(test)), test) for test in tests]
+    classes = (
+        _shuffled_classes(labels, random_state)
+        if shuffle
+        else grouped(range(size), labels).values()
+    )
+    tests: list[list[int]] = [[] for _ in range(cv)]
+    dealt = 0
+    for rows in classes:
+        # Dealing goes on from where the last class stopped, so that the folds stay even.
+        turns = [turn % cv for turn in range(dealt, dealt + len(rows))]
+        for row, fold in zip(rows, turns if shuffle else sorted(turns)):
+            tests[fold].append(row)
+        dealt += len(rows)
+    return [(sorted(set(range(size)).difference(test)), sorted(test)) for test in tests]
 
 
 def _test_count(test_size: Any, size: int) -> int:
@@ -85,20 +94,16 @@ def _shuffled_classes(labels: list[Any], random_state: int | None) -> list[list[
     return list(grouped(rows, pick(labels, rows)).values())
 
 
-def _stratified(
-    labels: list[Any], count: int, random_state: int | None
-) -> tuple[list[int], list[int]]:
+def _stratified(classes: list[list[int]], count: int) -> tuple[list[int], list[int]]:
+    """Each class keeps its first row for training, and offers the others in their order."""
+    size = sum(map(len, classes))
     # Rows are taken in the order of how far their class still falls short of its share.
-    classes = _shuffled_classes(labels, random_state)
-    share = count / len(labels)
     ranked = sorted(
-        (place - share * len(rows), row) for rows in classes for place, row in enumerate(rows[1:])
+        (place - count / size * len(rows), row)
+        for rows in classes
+        for place, row in enumerate(rows[1:])
     )
     if not ranked:
         raise CentroidsimError("every class has only one row, so none can be held back to test")
-    test = [row for _, row in ranked[:count]]
-    train = list(set(range(len(labels))).difference(test))
-    for part in train, test:
-        part.sort()
-        generator(random_state).shuffle(part)
-    return train, test
+    test = sorted(row for _, row in ranked[:count])
+    return sorted(set(range(size)).difference(test)), test

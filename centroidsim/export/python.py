@@ -12,6 +12,7 @@ from functools import partial
 from math import inf
 from typing import Any
 
+from ..data.labels import sort
 from ..errors import CentroidsimError, brief
 from ..models.base import Model
 from ..models.pipeline import steps_of
@@ -29,23 +30,44 @@ from math import pi, sqrt
 
 
 def predict(row):
-    """The answer for a list of WIDTH values, or for a dict with the keys of FEATURES."""
+    """The answer for a list of WIDTH values, or a dict with the keys of FEATURES. None is a gap."""
     row = [row[name] for name in FEATURES] if isinstance(row, dict) else list(row)
     if len(row) != WIDTH:
         raise ValueError("expected %d values, got %d" % (WIDTH, len(row)))
+    row = [None if cell in GAP_MARKERS else cell for cell in row]
+    if row.count(None) == WIDTH:
+        return None
 {steps}
+    kept = [at for at, cell in enumerate(row) if cell is not None]
+    whole = len(kept) == len(row)
+    row = [row[at] for at in kept]
     hits = []
     for at, other in enumerate(TABLE):
-        hits.append(({distance}, at))
-        hits.sort()
-        del hits[VOTERS:]
+        other = other if whole else [other[column] for column in kept]
+        if whole or {comparable}:
+            keep_nearest(hits, ({distance}, at), VOTERS)
+    if not hits:
+        return None
     label, distance = winner(hits, LABELS, WEIGHTED)
-    return label if distance <= MAX_DISTANCE else None
+    return CLASSES[label] if distance <= MAX_DISTANCE else None
+
+
+def keep_nearest(hits, hit, k):
+    """Add a hit to a sorted list that holds the k nearest, and any that tie with the k-th."""
+    if len(hits) < k or hit[0] < hits[-1][0]:
+        hits.append(hit)
+        hits.sort()
+        while len(hits) > k and hits[-1][0] > hits[k - 1][0]:
+            hits.pop()
+    elif hit[0] == hits[-1][0]:
+        hits.append(hit)
 
 
 def number(cell):
-    """A cell as a finite float."""
-    if cell is None or float(cell) - float(cell) != 0:
+    """A cell as a finite float, or None for a gap."""
+    if cell is None:
+        return None
+    if float(cell) - float(cell) != 0:
         raise ValueError("expected a finite number, got %r" % (cell,))
     return float(cell)
 
@@ -62,8 +84,9 @@ _ENCODE = """\
     except KeyError as category:
         raise ValueError("unknown category: %s" % category)"""
 _NUMBERS = "    row = [number(cell) for cell in row]"
+_FILL = "    row = [usual if cell is None else cell for cell, usual in zip(row, FILL)]"
 _ACCEPT = """\
-    if not {test}(row):
+    if not {test}([1.0 if cell is None else cell for cell in row]):
         raise ValueError({problem!r})"""
 
 
@@ -82,6 +105,9 @@ def export_python(model: Any) -> str:
             "a model with your own metric cannot be exported", "use a built-in one"
         )
     constants: dict[str, Any] = {"WIDTH": columns.width, "FEATURES": columns.names}
+    constants["GAP_MARKERS"] = (
+        sort(v for v in columns.source.gap_values() if v == v) if columns.source else ()
+    )
     formula, options = metric.formula, ""
     if isinstance(formula, partial):
         options, formula = f", {formula.keywords['p']!r}", formula.func
@@ -89,7 +115,12 @@ def export_python(model: Any) -> str:
     steps = [_step(step, n, constants, functions) for n, step in enumerate(transforms, 1)]
     if metric.cells.numeric:
         steps.append(_NUMBERS)
+    if lookup.fill:
+        steps.append(_FILL)
+        constants["FILL"] = lookup.fill
+    comparable = "kept"
     if metric.cells.accepts:
+        comparable = " and ".join(f"{metric.cells.accepts.__name__}({r})" for r in ("row", "other"))
         functions.append(metric.cells.accepts)
         steps.append(
             _ACCEPT.format(test=metric.cells.accepts.__name__, problem=metric.cells.problem)
@@ -97,7 +128,8 @@ def export_python(model: Any) -> str:
     constants.update(
         VOTERS=lookup.k,
         WEIGHTED=lookup.weighted,
-        LABELS=lookup.labels,
+        CLASSES=lookup.classes,
+        LABELS=list(lookup.numbers),
         MAX_DISTANCE=lookup.max_distance,
     )
     sources = _with_helpers(functions, constants)
@@ -108,6 +140,7 @@ def export_python(model: Any) -> str:
         metric=metric.name,
         constants="\n".join(lines),
         steps="\n".join(steps),
+        comparable=comparable,
         distance=f"{formula.__name__}(row, other{options})",
         functions="\n\n\n".join(sources),
     )

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from _thread import allocate_lock
+from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any, TypeVar
 
-from ..data.cells import Row
-from ..data.checks import check_names, check_query, check_table, labels_for
+from ..averages import present
+from ..data.cells import Row, check_vector
+from ..data.checks import check_names, labelled
 from ..data.columns import Columns
 from ..data.dataset import Dataset
-from ..data.labels import accuracy, in_order
+from ..data.labels import accuracy, check_overlap, in_order
 from ..data.schema import Schema
-from ..errors import CentroidsimError, brief, check_count, listing
+from ..errors import CentroidsimError, brief, check_count, listing, require
 from ..metrics import Distance, Metric, resolve, saved_metric
+from ..space import Space, rows_with_values, spread
 from ..support.progress import tracked
 from .records import Record, Step
 
 M = TypeVar("M", bound="Model")
+T = TypeVar("T")
 
 Answer = tuple[Any, float]
 """A prediction, and the distance to the centre or row that it rests on."""
+
+NO_ANSWER: Answer = None, inf
+
+# Adding rows reads a model's state and then replaces it, so two threads must take turns.
+UPDATING = allocate_lock()
 
 
 class Model:
@@ -54,8 +64,7 @@ class Model:
         try:
             return self._columns
         except AttributeError:
-            name = type(self).__name__
-            raise CentroidsimError(f"this {name} is not fitted yet", "call fit first") from None
+            raise self._not_fitted() from None
 
     @property
     def source_(self) -> Record | None:
@@ -113,6 +122,9 @@ class Model:
     def _is_fitted(self) -> bool:
         return "_columns" in vars(self)
 
+    def _not_fitted(self) -> CentroidsimError:
+        return CentroidsimError(f"this {type(self).__name__} is not fitted yet", "call fit first")
+
     def _saved_params(self) -> Record:
         return Record(self.get_params())
 
@@ -142,35 +154,51 @@ class Model:
 class Predictor(Model):
     """A model that answers a row by what is nearest to it."""
 
-    _metric: Distance
+    _space: Space
 
     def predict(self, X: Any) -> list[Any]:
-        """The prediction for each row."""
+        """The prediction for each row. It is None for a row that has no value at all."""
         return [prediction for prediction, _ in self.predict_with_distance(X)]
 
     def predict_one(self, x: Any) -> Any:
         """The prediction for one row."""
-        return self._answer(check_query(x, self.fitted_columns(), self._metric.cells))[0]
+        point = self._fitted_space().point(x)
+        return None if point is None else self._answer(point)[0]
 
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to the centre or row that it rests on."""
-        return list(map(self._answer, tracked(self._queries(X).X, "predicting")))
+        return self._for_each_row(X, self._answer, NO_ANSWER)
 
     def categories(self) -> dict[int, list[str]]:
-        rows = self._reference_rows()
-        texts = [at for row in rows[:1] for at, cell in enumerate(row) if type(cell) is str]
-        return {at: in_order(row[at] for row in rows) for at in texts}
+        if self._fitted_space().metric.cells.numeric:
+            return {}
+        columns = enumerate(map(present, zip(*self._reference_rows())))
+        return {at: in_order(column) for at, column in columns if set(map(type, column)) == {str}}
+
+    def set_source(self, source: Schema) -> None:
+        super().set_source(source)
+        self._space.columns = self._columns
+
+    def _for_each_row(self, X: Any, answer: Callable[[Row], T], otherwise: T) -> list[T]:
+        space = self._fitted_space()
+        data = space.table(X)
+        rows = rows_with_values(data)
+        points = space.points(data if len(rows) == len(data) else data.share(rows))
+        return spread(list(map(answer, tracked(points, "predicting"))), rows, len(data), otherwise)
+
+    def _fitted_space(self) -> Space:
+        try:
+            return self._space
+        except AttributeError:
+            raise self._not_fitted() from None
 
     def _saved_params(self) -> Record:
-        params, name = super()._saved_params(), self._metric.name
+        params, name = super()._saved_params(), self._space.metric.name
         if name and resolve(params["metric"]).name != name:
             raise CentroidsimError("the metric was changed after fitting", "fit again, then save")
         return Record(params, metric=name or None)
 
-    def _queries(self, X: Any) -> Dataset:
-        return check_table(X, self.fitted_columns(), self._metric.cells, no_copy=True)
-
-    def _answer(self, row: Row) -> Answer:
+    def _answer(self, point: Row) -> Answer:
         raise NotImplementedError
 
     def _reference_rows(self) -> list[Row]:
@@ -182,23 +210,39 @@ class Classifier(Predictor):
     """A predictor that learns from labels."""
 
     _role = "classifier"
+    classes_: list[Any]
 
     def score(self, X: Any, y: Any = None) -> float:
-        """The share of rows that are predicted right."""
-        data = self._queries(X)
-        return accuracy(labels_for(data, y), self.predict(data))
+        """The share of the labelled rows that are predicted right."""
+        data, labels = labelled(self._fitted_space().table(X), y)
+        check_overlap(labels, self.classes_)
+        return accuracy(labels, self.predict(data))
 
 
 class Clusterer(Predictor):
-    """A predictor that finds its own groups."""
+    """A predictor that finds its own groups. A row with no value at all is in none of them."""
 
     _role = "clusterer"
-    labels_: list[int]
+    labels_: list[Any]
     fit: Callable[..., Clusterer]
 
-    def fit_predict(self, X: Any, y: Any = None) -> list[int]:
+    def fit_predict(self, X: Any, y: Any = None) -> list[Any]:
         """Fit, and give each row's cluster."""
         return list(self.fit(X).labels_)
+
+    @staticmethod
+    def _to_cluster(data: Dataset, metric: Distance) -> tuple[Space, Sequence[int], list[Row]]:
+        """The space of a checked table, and the numbers and points of its rows that have values."""
+        rows, space = rows_with_values(data), Space.of(data, metric).without_rows()
+        if not rows:
+            raise CentroidsimError("no row has any value")
+        return space, rows, space.points(data if len(rows) == len(data) else data.share(rows))
+
+    def _saved_space(self, columns: Columns, state: Record) -> Space:
+        metric = resolve(self.get_params()["metric"])
+        fill = check_vector(state["fill"], metric.cells._replace(accepts=None), "the fill")
+        require(len(fill) == columns.width, "the fill has the wrong width")
+        return Space(metric, columns, fill=fill)
 
 
 def clone(model: M) -> M:

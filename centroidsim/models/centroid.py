@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import starmap
 from math import inf
 from typing import Any
 
-from ..averages import Total, cells_for, center_of, merged, with_rows
+from ..averages import Total, cells_for, class_centers, class_means, class_totals, merged
 from ..data.cells import Row, check_cells
-from ..data.checks import check_query, check_table, labels_for
+from ..data.checks import check_points, check_query, check_table, labelled, plain_query
 from ..data.columns import Columns, pick
+from ..data.dataset import Dataset
 from ..data.labels import check_labels, grouped, in_order
-from ..errors import CentroidsimError, brief, check_choice, check_count, check_number, require
+from ..errors import (
+    CentroidsimError,
+    brief,
+    check_choice,
+    check_count,
+    check_number,
+    check_positions,
+    require,
+)
 from ..metrics import Center, Distance, Metric, resolve
+from ..search.gaps import distances_without_gaps, nearest_without_gaps
 from ..search.methods import finder_for, nearest_centers
 from ..search.scan import Finder, distances_to_own
-from .base import Answer, Classifier, clone
+from ..space import Space
+from .base import UPDATING, Answer, Classifier, clone
 from .records import Lookup, Record, Step
 
 
@@ -29,7 +41,6 @@ class NearestCentroid(Classifier):
     {'low': 2.0, 'high': 6.0}
     """
 
-    classes_: list[Any]
     _totals: dict[Any, Total] | None
     _centroids: list[Row]
     _finder: Finder | None
@@ -49,24 +60,30 @@ class NearestCentroid(Classifier):
         """Find each class's centre."""
         metric, center = self._settings()
         data = check_table(X, None, cells_for(center, metric.cells), no_copy=center == "mean")
-        classes = grouped(data.X, labels_for(data, y))
+        data, labels = labelled(data, y)
+        space, classes = Space(metric, data.layout), grouped(data.X, labels)
         if center == "mean":
-            totals = {label: Total.of(rows) for label, rows in classes.items()}
-            centroids = {label: total.mean() for label, total in totals.items()}
-            return self._keep(data.layout, metric, centroids, totals)
-        centers = {label: center_of(rows, center) for label, rows in classes.items()}
-        return self._keep(data.layout, metric, centers, None)
+            totals = class_totals(classes, data.has_gaps)
+            return self._keep(space, class_means(totals), totals)
+        return self._keep(space, class_centers(classes, center, data.has_gaps), None)
 
-    def _answer(self, row: Row) -> Answer:
-        """The class whose centroid is nearest, and the distance to it."""
+    def predict_one(self, x: Any) -> Any:
+        """The class whose centroid is nearest to one row."""
+        space = self._fitted_space()
+        row = plain_query(x, space.columns, space.metric.cells)
+        if row is None:
+            return self._answers(check_query(x, space.columns, space.metric.cells))[0][0]
         distance, nearest = (self._finder or self._search()).nearest(row, 1)[0]
-        return self._within_limit(self.classes_[nearest], distance)
+        return self._within_limit(self.classes_[nearest], distance)[0]
 
     def distances(self, x: Any) -> dict[Any, float]:
-        """The distance from one row to each class, nearest first."""
-        query = check_query(x, self.fitted_columns(), self._metric.cells)
-        hits = self._search().nearest(query, len(self.classes_))
-        return {self.classes_[at]: distance for distance, at in hits}
+        """The distance from one row to each class, nearest first, over the columns that it has."""
+        space = self._fitted_space()
+        row = check_query(x, space.columns, space.metric.cells).X[0]
+        found = distances_without_gaps(row, self._reference_rows(), space.metric)
+        return {
+            self.classes_[at]: found[at] for at in sorted(range(len(found)), key=found.__getitem__)
+        }
 
     @property
     def centroids_(self) -> list[list[Any]]:
@@ -82,25 +99,26 @@ class NearestCentroid(Classifier):
 
     def predict(self, X: Any) -> list[Any]:
         """The label of each row's nearest centroid."""
-        if self.max_distance is not None:
-            return super().predict(X)
-        rows, finder = self._queries(X).X, self._search()
-        return nearest_centers(rows, self._centroids, self._metric, finder, self.classes_)
+        data, finder = self._fitted_space().table(X), self._search()
+        if data.has_gaps or self.max_distance is not None:
+            return [label for label, _ in self._answers(data)]
+        return nearest_centers(data.X, self._centroids, self._space.metric, finder, self.classes_)
 
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to its nearest centroid."""
-        rows, finder = self._queries(X).X, self._search()
-        places = nearest_centers(rows, self._centroids, self._metric, finder)
-        distances = distances_to_own(rows, self._centroids, places, self._metric)
-        return list(map(self._within_limit, pick(self.classes_, places), distances))
+        return self._answers(self._fitted_space().table(X))
 
     def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> NearestCentroid:
         """Add rows to the means. New classes may turn up at any time, so `classes` is ignored."""
-        metric, totals = self._running_totals("partial_fit")
-        columns = self._columns if totals else None
-        data = check_table(X, columns, cells_for("mean", metric.cells), no_copy=True)
-        groups = grouped(data.X, labels_for(data, y))
-        return self._keep_totals(data.layout, metric, with_rows(totals, groups))
+        with UPDATING:
+            metric, totals = self._running_totals("partial_fit")
+            columns = self._columns if totals else None
+            data = check_table(X, columns, cells_for("mean", metric.cells), no_copy=True)
+            if y is None and data.y and data.y.count(None) == len(data):
+                return self
+            data, labels = labelled(data, y)
+            more = class_totals(grouped(data.X, labels), data.has_gaps)
+            return self._keep_totals(Space(metric, data.layout), merged(totals, more))
 
     def merge(self, other: NearestCentroid) -> NearestCentroid:
         """A new model, as if fitted on the rows of both."""
@@ -109,17 +127,42 @@ class NearestCentroid(Classifier):
         columns, their_columns = self.fitted_columns(), other.fitted_columns()
         metric, totals = self._running_totals("merge")
         their_metric, theirs = other._running_totals("merge")
-        if metric.name != their_metric.name:
-            raise CentroidsimError(f"cannot merge a model of {metric} with one of {their_metric}")
-        totals = merged(totals, theirs, their_columns.matched_to(columns))
-        return clone(self)._keep_totals(columns if columns.names else their_columns, metric, totals)
+        if not metric.same_as(their_metric):
+            raise CentroidsimError(
+                f"the models have different metrics: {metric} and {their_metric}"
+            )
+        order = their_columns.matched_to(columns)
+        theirs = {
+            c: Total(t.size, pick(t.counts, order), pick(t.sums, order)) for c, t in theirs.items()
+        }
+        space = Space(metric, columns if columns.names or columns.source else their_columns)
+        return clone(self)._keep_totals(space, merged(totals, theirs))
 
     def describe(self) -> list[Step]:
-        self.fitted_columns()
+        metric = self._fitted_space().metric
         limit = (
             inf if self.max_distance is None else check_number("max_distance", self.max_distance)
         )
-        return [Lookup(self._metric, self.centroids_, self.classes_, max_distance=limit)]
+        return [
+            Lookup(
+                metric,
+                self.centroids_,
+                self.classes_,
+                range(len(self.classes_)),
+                max_distance=limit,
+            )
+        ]
+
+    def _answers(self, data: Dataset) -> list[Answer]:
+        finder, metric, classes = self._search(), self._space.metric, self.classes_
+        if data.has_gaps:
+            hits = nearest_without_gaps(data.X, self._centroids, metric)
+            answers = [(None if at is None else classes[at], distance) for distance, at in hits]
+        else:
+            places = nearest_centers(data.X, self._centroids, metric, finder)
+            distances = distances_to_own(data.X, self._centroids, places, metric)
+            answers = list(zip(pick(classes, places), distances))
+        return answers if self.max_distance is None else list(starmap(self._within_limit, answers))
 
     def _within_limit(self, label: Any, distance: float) -> Answer:
         limit = self.max_distance
@@ -144,45 +187,40 @@ class NearestCentroid(Classifier):
         return metric, totals
 
     def _keep(
-        self,
-        columns: Columns,
-        metric: Distance,
-        centroids: Mapping[Any, Row],
-        totals: dict[Any, Total] | None,
+        self, space: Space, centroids: Mapping[Any, Row], totals: dict[Any, Total] | None
     ) -> NearestCentroid:
-        classes = in_order(centroids)
+        classes, width = in_order(centroids), space.columns.width
         rows = [centroids[label] for label in classes]
-        if set(map(len, rows)) != {columns.width}:
-            raise CentroidsimError(
-                f"each centroid must have {columns.width} values, as the rows do"
-            )
-        rows = check_cells(
-            rows, metric.cells, lambda at: f"the centroid of class {brief(classes[at])}"
+        if set(map(len, rows)) != {width}:
+            raise CentroidsimError(f"each centroid must have {width} values, as the rows do")
+        rows, _ = check_cells(
+            rows, space.metric.cells, lambda at: f"the centroid of class {brief(classes[at])}"
         )
+        finder = finder_for(rows, space.metric)
         return self._set_fitted(
-            columns,
+            space.columns,
             classes_=classes,
-            _metric=metric,
+            _space=space,
             _totals=totals,
             _centroids=rows,
-            _finder=finder_for(rows, metric),
+            _finder=finder,
         )
 
-    def _keep_totals(
-        self, columns: Columns, metric: Distance, totals: dict[Any, Total]
-    ) -> NearestCentroid:
+    def _keep_totals(self, space: Space, totals: dict[Any, Total]) -> NearestCentroid:
         # The means wait until they are used: a class that has only half arrived may average zero.
         return self._set_fitted(
-            columns, classes_=in_order(totals), _metric=metric, _totals=totals, _finder=None
+            space.columns, classes_=in_order(totals), _space=space, _totals=totals, _finder=None
         )
 
     def _search(self) -> Finder:
         """The search over the centroids, which are worked out now if rows were added."""
-        if self._finder is None and self._totals:
-            means = {label: total.mean() for label, total in self._totals.items()}
-            self._keep(self._columns, self._metric, means, self._totals)
-        assert self._finder
-        return self._finder
+        finder = self._finder
+        if finder:
+            return finder
+        with UPDATING:
+            self._keep(self._space, class_means(self._totals or {}), self._totals)
+            assert self._finder
+            return self._finder
 
     def _reference_rows(self) -> list[Row]:
         self._search()
@@ -191,19 +229,24 @@ class NearestCentroid(Classifier):
     def _state(self) -> Record:
         if self._totals is None:
             return Record(classes=self.classes_, centroids=self.centroids_)
-        sums = [list(map(list, self._totals[label].sums)) for label in self.classes_]
-        return Record(classes=self.classes_, counts=self.class_count_, sums=sums)
+        totals = [self._totals[label] for label in self.classes_]
+        return Record(
+            classes=self.classes_,
+            counts=self.class_count_,
+            column_counts=[list(total.counts) for total in totals],
+            sums=[list(map(list, total.sums)) for total in totals],
+        )
 
     def _restore(self, columns: Columns, state: Record) -> None:
-        metric, _ = self._settings()
+        space, classes = Space(self._settings()[0], columns), check_labels(state["classes"])
         if "centroids" in state:
-            rows = check_table(state["centroids"], columns, metric.cells).X
-            classes = check_labels(state["classes"], len(rows))
-            self._keep(columns, metric, dict(zip(classes, rows)), None)
+            rows = check_points(state["centroids"], columns, space.metric.cells)
+            require(len(rows) == len(classes), "the centroids do not match the classes")
+            self._keep(space, dict(zip(classes, rows)), None)
             return
-        classes = check_labels(state["classes"], len(state["sums"]))
         totals = [
-            Total(check_count("a count", n), s) for n, s in zip(state["counts"], state["sums"])
+            Total(check_count("a count", size), check_positions(counts, size + 1), sums)
+            for size, counts, sums in zip(state["counts"], state["column_counts"], state["sums"])
         ]
         require([len(t.mean()) for t in totals] == [columns.width] * len(classes), "bad sums")
-        self._keep_totals(columns, metric, dict(zip(classes, totals)))
+        self._keep_totals(space, dict(zip(classes, totals)))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any
 
+from ..averages import present
 from ..data.cells import Row
-from ..data.checks import check_table
+from ..data.checks import check_points, check_table
 from ..data.columns import Columns, pick
+from ..data.labels import sort
 from ..errors import CentroidsimError, check_count, check_number, check_positions, require
-from ..metrics import Distance, Metric, resolve
-from ..search.methods import finder_for
-from ..search.scan import Finder
+from ..metrics import Metric, resolve
+from ..search.methods import finder_for, nearest_with_ties
+from ..search.scan import Finder, Hit
+from ..space import Space, spread
 from ..support.progress import report
 from .base import Answer, Clusterer
 from .records import Record
@@ -45,50 +49,52 @@ class DBSCAN(Clusterer):
         metric, eps = resolve(self.metric), self._radius()
         min_samples = check_count("min_samples", self.min_samples)
         data = check_table(X, cells=metric.cells)
-        labels, cores = _cluster(data.X, finder_for(data.X, metric), eps, min_samples)
-        return self._fit_cores(data.layout, metric, pick(data.X, cores), cores, labels)
+        space, rows, points = self._to_cluster(data, metric)
+        labels, cores = _cluster(points, finder_for(points, space.metric), eps, min_samples)
+        return self._keep(
+            space, pick(points, cores), pick(rows, cores), spread(labels, rows, len(data), None)
+        )
 
-    def _answer(self, row: Row) -> Answer:
+    def _answer(self, point: Row) -> Answer:
         if not self._cores:
-            return NOISE, float("inf")
+            return NOISE, inf
         if self._finder is None:
-            self._finder = finder_for(self._cores, self._metric)
-        distance, core = self._finder.nearest(row, 1)[0]
+            self._finder = finder_for(self._cores, self._space.metric)
+        hits = nearest_with_ties(self._finder, point, 1, len(self._cores))
+        distance, core = _nearest(hits, self._cores)
         return self._core_labels[core] if distance <= self._radius() else NOISE, distance
 
     def _reference_rows(self) -> list[Row]:
         return self._cores
 
     def _state(self) -> Record:
-        rows = list(map(list, self._cores))
-        return Record(core_rows=rows, cores=self.core_sample_indices_, labels=self.labels_)
+        return Record(
+            core_rows=list(map(list, self._cores)),
+            cores=self.core_sample_indices_,
+            labels=self.labels_,
+            fill=list(self._space.fill),
+        )
 
     def _restore(self, columns: Columns, state: Record) -> None:
-        metric, size = resolve(self.metric), len(state["labels"])
+        space, labels = self._saved_space(columns, state), list(state["labels"])
         self._radius()
-        cores = check_positions(state["cores"], size)
-        rows = check_table(state["core_rows"], columns, metric.cells).X if cores else []
+        cores = check_positions(state["cores"], len(labels))
+        rows = check_points(state["core_rows"], columns, space.metric.cells) if cores else []
         require(len(rows) == len(cores), "the core rows do not match their numbers")
-        self._fit_cores(columns, metric, rows, cores, check_positions(state["labels"], size, -1))
+        check_positions(present(labels), len(labels), NOISE)
+        self._keep(space, rows, cores, labels)
 
     def _radius(self) -> float:
         if not check_number("eps", self.eps):
             raise CentroidsimError("eps must be more than 0", "suggest_eps offers a value")
         return float(self.eps)
 
-    def _fit_cores(
-        self,
-        columns: Columns,
-        metric: Distance,
-        rows: list[Row],
-        cores: list[int],
-        labels: list[int],
-    ) -> DBSCAN:
+    def _keep(self, space: Space, rows: list[Row], cores: list[int], labels: list[Any]) -> DBSCAN:
         return self._set_fitted(
-            columns,
+            space.columns,
             labels_=labels,
             core_sample_indices_=cores,
-            _metric=metric,
+            _space=space,
             _cores=rows,
             _core_labels=pick(labels, cores),
             _finder=None,
@@ -125,5 +131,11 @@ def _cluster(
     for row in sparse if cluster else ():
         cores = [hit for hit in finder.within(rows[row], eps) if hit[1] not in sparse]
         if cores:
-            labels[row] = labels[min(cores)[1]]
+            labels[row] = labels[_nearest(cores, rows)[1]]
     return labels, [row for row in range(len(rows)) if row not in sparse]
+
+
+def _nearest(hits: list[Hit], rows: list[Row]) -> Hit:
+    """The nearest hit. A tie is settled by the rows' values, so that their order has no say."""
+    least = min(hits)[0]
+    return least, sort((rows[row], row) for distance, row in hits if distance == least)[0][1]

@@ -8,11 +8,11 @@ from math import fsum, inf, log
 from random import Random
 from typing import Any
 
-from ..averages import cells_for
+from ..averages import cells_for, present
 from ..data.cells import Row
-from ..data.checks import check_table
+from ..data.checks import check_points, check_table
 from ..data.columns import Columns
-from ..data.dataset import Dataset
+from ..data.labels import sort
 from ..errors import (
     CentroidsimError,
     check_choice,
@@ -25,6 +25,7 @@ from ..formulas import unit
 from ..metrics import Distance, Metric, resolve
 from ..search.methods import finder_for, nearest_centers, scan_for
 from ..search.scan import Finder, Scan
+from ..space import Space, spread
 from ..support.progress import tracked
 from ..support.randomness import generator
 from .base import Answer, Clusterer
@@ -80,41 +81,47 @@ class KMeans(Clusterer):
         """Find the clusters. `y` is ignored."""
         metric = resolve(self.metric)
         data = check_table(X, cells=cells_for(metric.center, metric.cells))
-        max_iter, clusters = check_count("max_iter", self.max_iter), Clusters(data.X, metric)
-        runs = (lloyd(clusters, start, max_iter) for start in self._starts(data, metric))
+        space, rows, points = self._to_cluster(data, metric)
+        max_iter, clusters = check_count("max_iter", self.max_iter), Clusters(points, space.metric)
+        runs = (lloyd(clusters, start, max_iter) for start in self._starts(points, space))
         best = min(runs, key=lambda run: run.size)
-        return self._fit_centers(
-            data.layout, metric, best.centers, best.labels, best.inertia, best.rounds
-        )
+        return self._keep(space, best._replace(labels=spread(best.labels, rows, len(data), None)))
 
-    def predict(self, X: Any) -> list[int]:
+    def predict(self, X: Any) -> list[Any]:
         """The number of each row's nearest centre."""
-        return nearest_centers(self._queries(X).X, self._centers, self._metric, self._finder)
+        space = self._fitted_space()
+        data = space.table(X)
+        if data.has_gaps:
+            return super().predict(data)
+        return nearest_centers(space.points(data), self._centers, space.metric, self._finder)
 
     def describe(self) -> list[Step]:
-        self.fitted_columns()
-        return [Lookup(self._metric, self._centers, list(range(len(self._centers))))]
+        space, numbers = self._fitted_space(), range(len(self._centers))
+        return [Lookup(space.metric, self._centers, list(numbers), numbers, fill=space.fill)]
 
     def _saved_params(self) -> Record:
         params = super()._saved_params()
         if not isinstance(self.init, str):
-            rows = check_table(self.init, self._columns, self._metric.cells).X
+            rows = check_table(self.init, self._columns, self._space.metric.cells).X
             params["init"] = list(map(list, rows))
         return params
 
     def _state(self) -> Record:
-        centers = list(map(list, self._centers))
         return Record(
-            centers=centers, labels=self.labels_, inertia=self.inertia_, rounds=self.n_iter_
+            centers=list(map(list, self._centers)),
+            labels=self.labels_,
+            inertia=self.inertia_,
+            rounds=self.n_iter_,
+            fill=list(self._space.fill),
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
-        metric = resolve(self.metric)
-        centers = check_table(state["centers"], columns, metric.cells).X
-        labels = check_positions(state["labels"], len(centers))
+        space = self._saved_space(columns, state)
+        centers = check_points(state["centers"], columns, space.metric.cells)
+        check_positions(present(state["labels"]), len(centers))
         inertia = check_number("inertia", state["inertia"], least=-inf)
         rounds = check_count("rounds", state["rounds"])
-        self._fit_centers(columns, metric, centers, labels, inertia, rounds)
+        self._keep(space, Run(centers, state["labels"], inertia, inertia, rounds))
 
     def _answer(self, row: Row) -> Answer:
         distance, cluster = self._finder.nearest(row, 1)[0]
@@ -123,22 +130,24 @@ class KMeans(Clusterer):
     def _reference_rows(self) -> list[Row]:
         return self._centers
 
-    def _starts(self, data: Dataset, metric: Distance) -> Iterable[list[Row]]:
+    def _starts(self, points: list[Row], space: Space) -> Iterable[list[Row]]:
         """The centres that each run starts from."""
-        k = check_count("n_clusters", self.n_clusters, rows=len(data))
+        k = check_count("n_clusters", self.n_clusters, rows=len(points))
         n_init, random = check_count("n_init", self.n_init), generator(self.random_state)
-        _check_distinct(data.X, metric, k)
+        _check_distinct(points, space.metric, k)
         if not isinstance(self.init, str):
-            return [self._given_centers(data.layout, metric, k)]
+            return [self._given_centers(space, k)]
         check_choice("init, unless it is a list of centres,", self.init, ["k-means++"])
-        scan = scan_for(data.X, metric)
+        # Drawing from sorted rows keeps the result the same when the rows are shuffled.
+        scan = scan_for(sort(points), space.metric)
         return (
             _kmeans_plus_plus(scan, k, random) for _ in tracked(range(n_init), "k-means starts")
         )
 
-    def _given_centers(self, columns: Columns, metric: Distance, k: int) -> list[Row]:
+    def _given_centers(self, space: Space, k: int) -> list[Row]:
         try:
-            centers = check_table(self.init, columns, cells_for(metric.center, metric.cells)).X
+            cells = cells_for(space.metric.center, space.metric.cells)
+            centers = space.points(check_table(self.init, space.columns, cells))
         except CentroidsimError as error:
             error.path = "init"
             raise
@@ -146,24 +155,16 @@ class KMeans(Clusterer):
             raise CentroidsimError(f"init has {counted(len(centers), 'centre')}; n_clusters is {k}")
         return centers
 
-    def _fit_centers(
-        self,
-        columns: Columns,
-        metric: Distance,
-        centers: list[Row],
-        labels: list[int],
-        inertia: float,
-        rounds: int,
-    ) -> KMeans:
+    def _keep(self, space: Space, run: Run) -> KMeans:
         return self._set_fitted(
-            columns,
-            cluster_centers_=list(map(list, centers)),
-            labels_=labels,
-            inertia_=inertia,
-            n_iter_=rounds,
-            _metric=metric,
-            _centers=centers,
-            _finder=finder_for(centers, metric),
+            space.columns,
+            cluster_centers_=list(map(list, run.centers)),
+            labels_=run.labels,
+            inertia_=run.inertia,
+            n_iter_=run.rounds,
+            _space=space,
+            _centers=run.centers,
+            _finder=finder_for(run.centers, space.metric),
         )
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..averages import Total, center_of
 from ..data.cells import Row
 from ..data.columns import pick
-from ..data.labels import grouped
+from ..data.labels import grouped, sort
 from ..errors import CentroidsimError
 from ..formulas import has_direction, unit
 from ..metrics import Distance
@@ -51,7 +51,7 @@ class Clusters:
         if self._metric.center in ("mean", "direction"):
             for at in changed:
                 new, gone = (pick(self._terms, rows.get(at, ())) for rows in (joined, left))
-                totals[at] = totals[at].add(new, without=gone)
+                totals[at] = totals[at].move(new, gone)
                 centers[at] = self._from_mean(totals[at].mean(), centers[at])
         else:
             members = grouped(self._rows, labels)
@@ -68,7 +68,8 @@ class Clusters:
                 return labels
             distances = distances_to_own(self._rows, centers, labels, self._metric)
             empty = min(set(range(len(centers))) - used)
-            centers[empty] = self._rows[distances.index(max(distances))]
+            worst = max(distances)
+            centers[empty] = sort(row for row, d in zip(self._rows, distances) if d == worst)[0]
         raise CentroidsimError(
             f"the metric cannot tell {len(centers)} distinct rows apart", "ask for fewer clusters"
         )

@@ -30,14 +30,19 @@ class OneHot(NamedTuple):
 
 
 class Lookup(NamedTuple):
-    """The last step: the `k` rows nearest to the query vote with their labels."""
+    """The last step: the `k` rows nearest to the query vote. `numbers` gives each row's class.
+
+    A gap in the query takes its value from `fill`. With no `fill`, its column is left out.
+    """
 
     metric: Distance
     rows: Sequence[Row]
-    labels: Sequence[Any]
+    classes: Sequence[Any]
+    numbers: Sequence[int]
     k: int = 1
     weighted: bool = False
     max_distance: float = inf
+    fill: Row | None = None
 
 
 Step = Union[Rescale, OneHot, Lookup]

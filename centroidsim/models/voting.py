@@ -20,9 +20,13 @@ def tally(
 
 
 def winner(
-    hits: Sequence[tuple[float, int]], labels: Sequence[Any], weighted: bool
-) -> tuple[Any, float]:
-    """The label with most votes and its nearest distance. In a tie, the nearer label wins."""
+    hits: Sequence[tuple[float, int]], labels: Sequence[int], weighted: bool
+) -> tuple[int, float]:
+    """The class number with most votes, and its nearest distance.
+
+    In a tie the nearer class wins, and then the lower number, so the rows' order never matters.
+    """
     votes = tally(hits, labels, weighted)
     most = max(votes.values())
-    return [(labels[row], distance) for distance, row in hits if votes[labels[row]] == most][0]
+    distance, label = min([(d, labels[row]) for d, row in hits if votes[labels[row]] == most])
+    return label, distance

@@ -11,6 +11,7 @@ from typing import Any
 from ..data.cells import Row
 from ..data.checks import check_table
 from ..data.labels import check_labels
+from ..errors import CentroidsimError
 from .figure import FONT, INK, LINE, Figure, framed, line, text, text_width
 from .scales import Scale, ramp
 
@@ -36,6 +37,8 @@ def heatmap(
     named once. A matrix more than 340 cells across is drawn as the means of blocks.
     """
     data = check_table(matrix, no_copy=True)
+    if data.has_gaps:
+        raise CentroidsimError("a heat map needs a number in every cell")
     height, width = len(data), len(data.X[0])
     names = None if labels is None else check_labels(labels, height)
     cells, notes = _binned(data.X)

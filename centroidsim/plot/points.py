@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..averages import mean
+from ..averages import mean, typical
 from ..data.cells import ANY, as_list
 from ..data.checks import check_table, labels_for
 from ..data.columns import locate
 from ..data.dataset import Dataset
 from ..data.labels import grouped, in_order
-from ..errors import CentroidsimError, brief
+from ..errors import CentroidsimError, brief, counted
 from .chart import CENTROID, NEIGHBOR, NOISE, QUERY, Chart, Point, style_for
 from .figure import Figure
 
@@ -88,12 +88,17 @@ class _View:
             self._axes += locate(
                 [(self._axes[0] + 1) % self.width if y is None else y], self._columns
             )
+        self._usual = [typical(data.numbers([at]))[0] or 0.0 for at in self._axes]
         self.points = self._points(data)
         self._labelled = labels is not None or data.y is not None
-        self._labels = labels_for(data, labels) if self._labelled else [""] * len(data)
+        found = labels_for(data, labels) if self._labelled else [""] * len(data)
+        self._labels = ["no label" if label is None else label for label in found]
         self.groups = grouped(self.points, self._labels)
         self._numbered = set(self.groups) == set(range(-1, len(self.groups) - 1))
-        self.notes: list[str] = []
+        gaps = sum(any(row[at] is None for at in self._axes) for row in data.X)
+        self.notes = [f"A gap is drawn at its column's mean, in {counted(gaps, 'row')}."] * bool(
+            gaps
+        )
 
     def project(self, rows: Any) -> list[Point]:
         """Other rows, on the same axes."""
@@ -124,5 +129,8 @@ class _View:
         return chart
 
     def _points(self, data: Dataset) -> list[Point]:
-        columns = [[float(row[0]) for row in data.numbers([at])] for at in self._axes]
+        columns = [
+            [usual if value is None else float(value) for (value,) in data.numbers([at])]
+            for at, usual in zip(self._axes, self._usual)
+        ]
         return list(zip(*[*columns, list(map(float, range(len(data))))][:2]))

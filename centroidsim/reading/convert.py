@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple, Optional
 
-from ..data.cells import all_finite
+from ..data.cells import all_finite, is_gap_marker
+from ..data.columns import pick
 from ..data.schema import Schema
 from ..errors import CsvError, brief, counted
-from .notation import is_gap_marker, is_number, settle_decimal, to_number, unit_of
+from .notation import (
+    decimal_for,
+    is_number,
+    plain_text,
+    settle_decimal,
+    to_number,
+    unit_of,
+    value_of,
+)
 from .records import PlainRows, filled_width, row_error
+
+_MOST_CELLS_TO_REMEMBER = 100_000
 
 
 class Gap(CsvError):
@@ -23,42 +34,81 @@ class UnclearNumber(CsvError):
 
 
 class Converted(NamedTuple):
-    """The raw columns, the features' values with None at each fault, and each row's worst fault."""
+    """The raw columns, the features' values with None at each gap or fault, and the bad rows."""
 
     raw: list[Sequence[str]]
     features: list[list[Any]]
     faults: dict[int, CsvError]
 
 
-class Converter:
-    """Reads the features out of rows of text."""
+class Texts(dict[str, Optional[str]]):
+    """The category for each cell of a column. A whole number keeps the spelling that came first."""
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-        self._text = set(schema.text)
+    def __init__(self, na_values: Sequence[str], known: Iterable[str] = ()) -> None:
+        super().__init__((text, text) for text in known)
+        self._gaps, self._spellings = {"", *na_values}, {value_of(text): text for text in self}
+
+    def __missing__(self, cell: str) -> str | None:
+        text = plain_text(cell)
+        if text in self._gaps:
+            return None
+        if len(self) > _MOST_CELLS_TO_REMEMBER:
+            return self._spellings.get(value_of(text), text)
+        self[cell] = text = self._spellings.setdefault(value_of(text), text)
+        return text
+
+
+class Converter:
+    """Reads the features out of rows of text.
+
+    For a file that is like an earlier one, `trained` is that file's schema and `known` holds the
+    categories of each feature.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        trained: Schema | None = None,
+        known: Mapping[int, Iterable[str]] | None = None,
+    ) -> None:
+        self.schema, self._trained = schema, trained
+        text, known = set(schema.text), known or {}
+        self._texts = {
+            at: Texts(schema.na_values, known.get(place, ()))
+            for place, at in enumerate(schema.features)
+            if at in text
+        }
+        self._gap_cells = {"", *schema.na_values}
 
     def convert(self, rows: Sequence[list[str]]) -> Converted:
         """One value for each row in each feature column."""
         faults: dict[int, CsvError] = {}
-        raw = self._columns(rows, faults)
-        schema = self.schema
+        raw, schema = self._columns(rows, faults), self.schema
         if schema.decimal is None:
-            numeric = (raw[at] for at in schema.features if at not in self._text)
-            marked = [cells for cells in numeric if not _plain_digits(cells)]
-            decimal = settle_decimal(chain.from_iterable(marked), schema.delimiter)
-            self.schema = schema._replace(decimal=decimal)
+            self._settle_decimal(pick(raw, schema.numeric()))
         features: list[list[Any]] = [
-            self._texts(raw[at], at, faults)
-            if at in self._text
+            list(map(self._texts[at].__getitem__, raw[at]))
+            if at in self._texts
             else self._numbers(raw[at], at, faults)
             for at in schema.features
         ]
-        if schema.names and (faults or len(self._text) == len(features)):
+        if schema.names and (faults or len(self._texts) == len(features)):
             at = schema.features[0]
             for row, cell in enumerate(raw[at]):
                 if cell.strip() == schema.names[at] and _same(rows[row], schema.names):
                     faults[row] = CsvError("the header is repeated here", column=schema.key(at))
         return Converted(raw, features, faults)
+
+    def _settle_decimal(self, columns: list[Sequence[str]]) -> None:
+        marked = [cell for cells in columns if not _plain_digits(cells) for cell in cells]
+        delimiter, trained = self.schema.delimiter, self._trained
+        if marked:
+            mark = (
+                decimal_for(marked, delimiter, trained)
+                if trained
+                else settle_decimal(marked, delimiter)
+            )
+            self.schema = self.schema._replace(decimal=mark)
 
     def _columns(
         self, rows: Sequence[list[str]], faults: dict[int, CsvError]
@@ -71,36 +121,23 @@ class Converter:
             for at, row in enumerate(rows):
                 if len(row) < width or filled_width(row) > width:
                     problem = f"the row has {counted(len(row), 'cell')}, but the table has {width}"
-                    faults[at] = row_error(row, problem)
-                    rows[at] = [""] * width
+                    faults[at], rows[at] = row_error(row, problem), [""] * width
         return list(islice(zip(*rows), width))
-
-    def _texts(
-        self, cells: Sequence[str], at: int, faults: dict[int, CsvError]
-    ) -> list[str | None]:
-        known = {cell: clean_text(cell, self.schema.na_values) for cell in set(cells)}
-        values = list(map(known.__getitem__, cells))
-        if None in known.values():
-            for row, value in enumerate(values):
-                if value is None:
-                    faults.setdefault(row, gap_fault(cells[row], self.schema.key(at)))
-        return values
 
     def _numbers(self, cells: Sequence[str], at: int, faults: dict[int, CsvError]) -> list[Any]:
         decimal, markers = self.schema.decimal, self.schema.na_values
-        missing = {to_number(m, decimal) or to_number(m, ".") for m in markers}
-        values: list[Any] | None = _all_at_once(cells, decimal)
-        if values is not None and (not markers or missing.isdisjoint(values)):
-            return values
-        values = [to_number(cell, decimal) for cell in cells]
-        for row, value in enumerate(values):
-            if value is None or value in missing:
-                values[row], cell = None, cells[row].strip()
-                if value is not None or is_gap_marker(cell) or cell in markers:
-                    faults.setdefault(row, gap_fault(cell, self.schema.key(at)))
-                elif row not in faults or isinstance(faults[row], Gap):
-                    faults[row] = self._not_a_number(cell, self.schema.key(at))
-        return values
+        values = _all_at_once(cells, decimal, self._gap_cells)
+        if values is None:
+            values = [to_number(cell, decimal) for cell in cells]
+            for row, cell in enumerate(cells):
+                if values[row] is not None:
+                    continue
+                if is_gap_marker(cell) or cell.strip() in markers:
+                    self._gap_cells.add(cell)
+                else:
+                    faults.setdefault(row, self._not_a_number(cell.strip(), self.schema.key(at)))
+        missing = {to_number(m, decimal) or to_number(m, ".") for m in markers} - {None}
+        return [None if value in missing else value for value in values] if missing else values
 
     def _not_a_number(self, cell: str, column: str | int) -> CsvError:
         decimal, shown = self.schema.decimal, brief(cell)
@@ -113,14 +150,8 @@ class Converter:
         if unit_of(cell):
             problem = f"{shown} is a number with a unit beside it"
             return CsvError(problem, "remove the unit", column=column)
-        problem = f"{shown} is not a finite number"
-        return CsvError(problem, "correct it, or list it in {na_values}", column=column)
-
-
-def clean_text(cell: str, na_values: Iterable[str]) -> str | None:
-    """A label or category without outer spaces and with its accents composed. None for a gap."""
-    text = cell.strip()
-    return normalize("NFC", text) if text and text not in na_values else None
+        remedy = "correct it, or list it in {na_values} if it marks a gap"
+        return CsvError(f"{shown} is not a finite number", remedy, column=column)
 
 
 def gap_fault(cell: str, column: str | int) -> Gap:
@@ -129,18 +160,25 @@ def gap_fault(cell: str, column: str | int) -> Gap:
     return Gap(f"the value is missing{marker}", column=column)
 
 
-def _all_at_once(cells: Sequence[str], decimal: str | None) -> list[float] | None:
-    """The numbers in a column of ordinary ones. `float` alone would also take 1_0, inf and nan."""
+def _all_at_once(cells: Sequence[str], decimal: str | None, gaps: set[str]) -> list[Any] | None:
+    """The values in a column of ordinary numbers and known gaps, or else None.
+
+    `float` alone would also take 1_0, inf and nan.
+    """
     text = "".join(cells)
     if "_" in text or (decimal != "." and "." in text):
         return None
     if decimal == "," and "," in text:
         cells = [cell.replace(",", ".") for cell in cells]
-    try:
-        values = list(map(float, cells))
-    except ValueError:
-        return None
-    return values if all_finite(values) else None
+    with suppress(ValueError):
+        numbers = list(map(float, cells))
+        if all_finite(numbers):
+            return numbers
+    with suppress(ValueError):
+        values = [None if cell in gaps else float(cell) for cell in cells]
+        if all_finite(filter(None, values)):
+            return values
+    return None
 
 
 def _plain_digits(cells: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from ..data.cells import Row
 from ..data.columns import loose_name, pick
 from ..data.schema import Schema
 from ..errors import CsvError
-from .convert import Converter, Gap
+from .convert import Converter
 from .matching import by_name, by_width, match_plan, names_features, suits
 from .notation import is_number
 from .options import Options
-from .records import Broken, filled_width, is_blank
+from .records import Broken, PlainRows, filled_width, is_blank
 from .sources import Text
 
 
@@ -30,10 +30,12 @@ class NewRows(NamedTuple):
 class Feed:
     """Follows a file through any later header, as a logger writes one after it restarts."""
 
-    def __init__(self, text: Text, options: Options, trained: Schema) -> None:
-        self._trained, self._live = trained, text.live
+    def __init__(
+        self, text: Text, options: Options, trained: Schema, known: Mapping[int, Iterable[str]]
+    ) -> None:
+        self._trained, self._known, self._live = trained, known, text.live
         self._plan = match_plan(text, options, trained)
-        self._converter = Converter(self._plan.schema)
+        self._converter = Converter(self._plan.schema, trained, known)
         schema = self._plan.schema
         self._names = [str(schema.key(at)) for at in range(schema.width)]
         self._lacks_a_column = False
@@ -42,11 +44,11 @@ class Feed:
     def __iter__(self) -> Iterator[NewRows]:
         for batch in self._plan.records:
             rows = batch.rows
+            if not (isinstance(rows, PlainRows) and rows.width == self._converter.schema.width > 1):
+                # Bare separators are a row of gaps, but an empty line is no row.
+                rows = [row for row in rows if len(row) > 1 or not is_blank(row)]
             while rows:
                 _, features, faults = self._converter.convert(rows)
-                if any(is_blank(rows[at]) for at in faults):
-                    rows = [row for row in rows if not is_blank(row)]
-                    continue
                 cells = self._as_written(rows, faults)
                 count = self._follow_header(rows, faults)
                 if count:
@@ -59,7 +61,7 @@ class Feed:
     def _follow_header(self, rows: Sequence[list[str]], faults: dict[int, CsvError]) -> int:
         """How many rows come before the columns change, the header that changes them included."""
         schema, lacked = self._converter.schema, self._lacks_a_column
-        suspects = sorted(at for at, fault in faults.items() if not isinstance(fault, Gap))
+        suspects = sorted(faults)
         if lacked:
             lost = CsvError("a header moved the columns, and lacks one that the model needs")
             faults.update(dict.fromkeys(range(len(rows)), lost))
@@ -96,7 +98,7 @@ class Feed:
     def _switch_to(self, new: Schema) -> None:
         old = self._converter.schema
         new = new._replace(delimiter=old.delimiter, decimal=old.decimal, na_values=old.na_values)
-        self._converter, self._lacks_a_column = Converter(new), False
+        self._converter, self._lacks_a_column = Converter(new, self._trained, self._known), False
 
     def _as_written(
         self, rows: Sequence[list[str]], faults: dict[int, CsvError]

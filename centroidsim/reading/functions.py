@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from ..averages import present
 from ..data.dataset import Dataset
-from ..data.schema import Schema
 from ..errors import CsvError, brief, check_count
 from .matching import match_plan
 from .options import Options, options_from
-from .plan import fixed_plan, infer_plan
-from .sources import Source
+from .plan import Plan, fixed_plan, infer_plan
+from .sources import Source, Text
 from .table import open_table
+
+_CELLS_IN_CHUNK = 16_000
 
 
 def read_csv(
@@ -28,7 +30,7 @@ def read_csv(
     decimal: str | None = None,
     encoding: str = "utf-8-sig",
     na_values: Iterable[str | float] = (),
-    missing: str = "drop",
+    missing: str = "keep",
     bad_rows: str = "error",
     case: str | None = None,
 ) -> Dataset:
@@ -61,13 +63,24 @@ def read_rows(source: Source, **options: Any) -> Dataset:
         return table.read()
 
 
-def read_like(source: Source, trained: Schema, **options: Any) -> Dataset:
-    """`read_csv` for a file that must have the features and the label of an earlier one."""
-    with open_table(source, options_from(options), partial(match_plan, trained=trained)) as table:
-        if table.schema.label is None:
-            name = brief(trained.key(trained.label or 0))
-            raise CsvError(f"the label's column, {name}, is missing")
-        return table.read()
+def read_like(source: Source, training: Dataset, **options: Any) -> Dataset:
+    """`read_csv` for a file that must have the columns of an earlier one, read as `training`."""
+    trained = training.source
+    assert trained
+    columns = list(zip(*training.X))
+    known = {at: set(present(columns[at])) for at in training.text_columns()}
+    labels = set(present(training.y or ()))
+
+    def planner(text: Text, options: Options) -> Plan:
+        plan = match_plan(text, options, trained)
+        if plan.schema.label is None:
+            raise CsvError(
+                f"the label's column, {brief(trained.key(trained.label or 0))}, is missing"
+            )
+        return plan._replace(known_categories=known, known_labels=labels)
+
+    with open_table(source, options_from(options), planner) as table:
+        return table.read().replace(feature_names=training.feature_names)
 
 
 def read_plain(source: Source) -> Iterator[Dataset]:
@@ -83,6 +96,17 @@ def read_plain(source: Source) -> Iterator[Dataset]:
 
 def _chunks(source: Source, options: Options, size: int | None) -> Iterator[Dataset]:
     with open_table(source, options) as table:
-        for chunk in table.chunks(size):
-            chunk.X = list(map(list, chunk.X))
-            yield chunk
+        size = size or max(256, _CELLS_IN_CHUNK // len(table.schema.features))
+        waiting = None
+        for chunk in table.chunks():
+            if waiting:
+                waiting.extend(chunk)
+            else:
+                waiting = chunk.share(range(len(chunk)))
+            # The last chunk waits until the end is known, so that it can carry the final notes.
+            ready = (len(waiting) - 1) // size * size
+            if ready:
+                yield from (waiting[at : at + size] for at in range(0, ready, size))
+                waiting = waiting.share(range(ready, len(waiting)))
+        assert waiting
+        yield waiting.replace(notes=table.notes)[:]

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ..errors import CsvError
+from .formats import refuse_other_text
 from .infer.delimiters import SAMPLE_LINES, find_delimiter
+from .infer.layout import NoData
 from .options import HEAD_ROWS, Options
 from .records import Records, is_blank, records, refuse_too_wide
 from .sources import Text, lines_of
 
 ROWS_TO_READ = HEAD_ROWS + 100
 """The rows that are judged, and room for titles above them."""
-
-
-class NoData(CsvError):
-    """A file that has no rows of data, or none yet."""
 
 
 class Head(NamedTuple):
@@ -29,13 +25,6 @@ class Head(NamedTuple):
     everything: Iterator[Records]
 
 
-def below(batches: Iterable[Records], line: int) -> Iterator[Records]:
-    """The rows below a line."""
-    for batch in batches:
-        if batch.lines and batch.lines[-1] > line:
-            yield batch if batch.lines[0] > line else batch.part(bisect_right(batch.lines, line))
-
-
 def peek(blocks: Iterator[str]) -> list[str]:
     """The first blocks: enough to tell the delimiter by."""
     peeked, filled = [], 0
@@ -44,6 +33,7 @@ def peek(blocks: Iterator[str]) -> list[str]:
         filled += sum(not line.isspace() for line in lines_of(block))
         if filled >= SAMPLE_LINES or (filled and sum(map(len, peeked)) > 500_000):
             break
+    refuse_other_text("".join(peeked[:1]))
     return peeked
 
 

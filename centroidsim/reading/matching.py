@@ -11,22 +11,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
+from ..data.cells import is_gap_marker
 from ..data.columns import Columns, loose_name, pick
 from ..data.schema import Schema
 from ..errors import CentroidsimError, CsvError
-from .head import NoData, below, delimiter_of, peek, read_head
-from .infer.layout import Layout, UnclearHeader, find_layout
-from .notation import decimal_for, is_gap_marker, is_number
+from .head import delimiter_of, peek, read_head
+from .infer.layout import Layout, NoData, UnclearHeader, find_layout
+from .notation import is_number, plain_text
 from .options import Options
-from .plan import Plan, data_rows, layout_notes
-from .records import Records, filled_width, records
+from .plan import Plan, layout_notes
+from .records import filled_width, records
 from .sources import Text
 
 _MOST_LINES_TO_WAIT = 100
-
-
-class _NoRowSuits(CsvError):
-    """Nothing in the lines so far looks like the columns that are needed."""
 
 
 def match_plan(text: Text, options: Options, trained: Schema) -> Plan:
@@ -36,20 +33,20 @@ def match_plan(text: Text, options: Options, trained: Schema) -> Plan:
         block = next(text.blocks, "") if text.live else ""
         peeked.append(block)
         try:
-            schema, layout, start = _first_that_suits(peeked, options, trained, text.live)
-        except _NoRowSuits:
+            schema, layout = _first_that_suits(peeked, options, trained, text.live)
+        except NoData:
             if not block or len("".join(peeked).split("\n")) > _MOST_LINES_TO_WAIT:
                 raise
         else:
             rows = records(filter(None, chain(peeked, text.blocks)), schema.delimiter, text.live)
-            return Plan(schema, below(rows, start), layout_notes(schema, layout))
+            return Plan(schema, layout.rows_in(rows), layout_notes(schema, layout), trained=trained)
 
 
 def names_features(row: list[str], trained: Schema) -> bool:
     """Whether a row is a header: it names all of the features, or most and holds no number."""
     if not (row and trained.names):
         return False
-    cells = set(map(loose_name, [row[0].removeprefix("# "), *row[1:]]))
+    cells = set(map(loose_name, [plain_text(row[0]).lstrip("#"), *map(plain_text, row)]))
     named = [name for name in trained.names if name]
     wanted = {loose_name(trained.names[at]) for at in trained.features} - {""} or set(
         map(loose_name, named)
@@ -91,12 +88,12 @@ def suits(row: list[str], trained: Schema) -> bool:
     """Whether a row has a known width, and numbers or gaps where the numbers belong."""
     schema = by_width(row, trained)
     cells = pick(row, schema.numeric()) if schema else ["no row"]
-    return all(is_number(cell) or is_gap_marker(cell) for cell in cells)
+    return all(is_number(c) or is_gap_marker(c) or c.strip() in trained.na_values for c in cells)
 
 
 def _first_that_suits(
     peeked: list[str], options: Options, trained: Schema, live: bool
-) -> tuple[Schema, Layout, int]:
+) -> tuple[Schema, Layout]:
     """The reading under the trained delimiter if the rows allow it, or else under their own."""
     own = delimiter_of(peeked, options)
     if not options.delimiter and own != trained.delimiter:
@@ -107,42 +104,29 @@ def _first_that_suits(
 
 def _reading(
     peeked: list[str], delimiter: str, options: Options, trained: Schema, live: bool
-) -> tuple[Schema, Layout, int]:
-    """The schema, the layout, and the last line above the data."""
+) -> tuple[Schema, Layout]:
+    def is_header(row: list[str]) -> bool | None:
+        is_data = trained.numeric() and suits(row, trained)
+        return names_features(row, trained) or (False if is_data else None)
+
+    first = read_head(records(filter(None, peeked), delimiter, live), delimiter).records
+    options = options._replace(na_values=[*trained.na_values, *options.na_values])
     try:
-        first = read_head(records(filter(None, peeked), delimiter, live), delimiter).records
-        layout = _layout(first, delimiter, options, trained)
-        data = data_rows(first, layout)
-    except NoData as error:
-        raise _NoRowSuits(error.problem, line=error.line) from None
+        layout = find_layout(first, delimiter, options, is_header)
+    except UnclearHeader:
+        layout = find_layout(first, delimiter, options._replace(header=False))
     if layout.names and trained.names:
         schema = by_name(layout.names, trained)
     else:
-        schema = _commonest(data.rows, trained)
-        schema = schema._replace(names=layout.names) if layout.width == schema.width else schema
-    numbers = (row[at] for row in data.rows if row[schema.width - 1 :] for at in schema.numeric())
-    schema = schema._replace(
-        delimiter=delimiter,
-        decimal=options.decimal or decimal_for(numbers, delimiter, trained),
-        na_values=[*trained.na_values, *options.na_values],
-    )
-    return schema, layout, first.lines[layout.start - 1] if layout.start else 0
-
-
-def _layout(first: Records, delimiter: str, options: Options, trained: Schema) -> Layout:
-    for at, row in enumerate(() if options.header is False else first.rows):
-        if names_features(row, trained):
-            # The rows under a later header may have another width.
-            later = (
-                n for n in range(at + 2, len(first.rows)) if names_features(first.rows[n], trained)
-            )
-            return find_layout(first.part(0, next(later, None)), delimiter, options, header=at)
-        if trained.numeric() and suits(row, trained):
-            break
-    try:
-        return find_layout(first, delimiter, options)
-    except UnclearHeader:
-        return find_layout(first, delimiter, options._replace(header=False))
+        schema = _commonest(layout.data.rows, trained._replace(na_values=options.na_values))
+        schema = (
+            schema._replace(names=layout.names)
+            if layout.names and layout.width == schema.width
+            else schema
+        )
+    return schema._replace(
+        delimiter=delimiter, decimal=options.decimal, na_values=options.na_values
+    ), layout
 
 
 def _commonest(rows: Sequence[list[str]], trained: Schema) -> Schema:
@@ -151,7 +135,7 @@ def _commonest(rows: Sequence[list[str]], trained: Schema) -> Schema:
     if not found:
         widths = " or ".join(map(str, sorted({len(trained.features), trained.width})))
         named = "a header with its column names, or " if trained.names else ""
-        raise _NoRowSuits(f"no row suits the model, which needs {named}rows of {widths} cells")
+        raise NoData(f"no row suits the model, which needs {named}rows of {widths} cells")
     best = max(found, key=found.count)
     assert best
     return best

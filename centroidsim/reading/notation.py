@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isfinite
+from unicodedata import normalize
 
 from ..data.schema import Schema
-
-GAP_MARKERS = frozenset({"", "na", "n/a", "#n/a", "nan", "?", "null"})
 
 # The minus sign, and the full-width marks of East Asian keyboards.
 _ASCII_MARKS = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
@@ -59,11 +58,6 @@ def is_number(cell: str) -> bool:
     return to_number(cell, ".") is not None or to_number(cell, ",") is not None
 
 
-def is_gap_marker(cell: str) -> bool:
-    """Whether a cell in a numeric column stands for a missing value."""
-    return cell.strip().lower() in GAP_MARKERS
-
-
 def is_failed_number(cell: str) -> bool:
     """Whether a cell is what a spreadsheet or a program writes when a number goes wrong."""
     cell = cell.strip()
@@ -104,8 +98,35 @@ def settle_decimal(cells: Iterable[str], delimiter: str) -> str | None:
     return "." if votes["."] or delimiter == "," else None
 
 
-def decimal_for(cells: Iterable[str], delimiter: str, trained: Schema) -> str | None:
-    """The mark that new cells show or, if they leave it open, that of a file separated alike."""
-    return settle_decimal(cells, delimiter) or (
-        trained.decimal if delimiter == trained.delimiter else None
-    )
+def decimal_for(cells: Sequence[str], delimiter: str, trained: Schema) -> str | None:
+    """The mark that new cells show or, if they leave it open, the training file's.
+
+    With another delimiter, the training file can vouch only for its own decimal mark: `1,250` is
+    not read as 1250 on its word.
+    """
+    mark = trained.decimal
+    vouched = delimiter == trained.delimiter or any(mark and mark in cell for cell in cells)
+    return settle_decimal(cells, delimiter) or (mark if vouched else None)
+
+
+def is_formula(cell: str) -> bool:
+    """Whether a spreadsheet would run a cell. It would not run a number, or signs alone."""
+    text = cell.lstrip()
+    return text[:1] in ("=", "+", "-", "@") and bool(text.strip("=+-@ ")) and not is_number(text)
+
+
+def plain_text(cell: str) -> str:
+    """Text without outer spaces or the ' that kept it from running, with its accents composed."""
+    text = cell.strip()
+    return normalize("NFC", text[1:].strip() if text[:1] == "'" and is_formula(text[1:]) else text)
+
+
+def value_of(text: str) -> str | int:
+    """What a label or category stands for. `1` and `1.0` are one, but `01` and `1.10` are text."""
+    digits = text.lstrip("+-")
+    if not digits[:1].isdecimal() or (digits[0] == "0" and digits[1:2].isdecimal()):
+        return text
+    # A comma before three digits may group thousands, and 1e3 may be a code, so both stay text.
+    whole = re.fullmatch(r"[-+]?\d{1,15}(\.0*|,00?|\.\d+[eE][-+]\d+)?", text)
+    number = float(text.replace(",", ".")) if whole else 0.5
+    return int(number) if number.is_integer() else text

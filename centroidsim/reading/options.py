@@ -26,7 +26,7 @@ class Options(NamedTuple):
     decimal: str | None = None
     encoding: str = "utf-8-sig"
     na_values: Any = ()
-    missing: str = "drop"
+    missing: str = "keep"
     bad_rows: str = "error"
     case: str | None = None
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ..data.schema import Schema
 from ..errors import CsvError
 from .classes import says_totals
-from .head import ROWS_TO_READ, NoData, below, open_head
+from .head import ROWS_TO_READ, open_head
 from .infer.delimiters import DELIMITERS
 from .infer.layout import Layout, common_width, find_layout
 from .infer.profiles import Profile
@@ -23,7 +23,8 @@ from .sources import Text
 class Plan(NamedTuple):
     """How to read a file, and its rows of data.
 
-    `roles` and `columns` hold the guesses that later rows must bear out, if any were made.
+    `roles` and `columns` hold the guesses that later rows must bear out, if any were made. For
+    a file like an earlier one, the last three fields describe that file.
     """
 
     schema: Schema
@@ -32,6 +33,9 @@ class Plan(NamedTuple):
     roles: Roles | None = None
     columns: Sequence[Profile] = ()
     possible_header: int | None = None
+    trained: Schema | None = None
+    known_categories: Mapping[int, Iterable[str]] | None = None
+    known_labels: Iterable[str] = ()
 
     @property
     def left_out(self) -> Sequence[str]:
@@ -44,7 +48,7 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
     head = open_head(text, options)
     delimiter, first = head.delimiter, head.records
     layout = find_layout(first, delimiter, options)
-    data = data_rows(first, layout)
+    data = layout.data
     whole_file = len(data.rows) <= HEAD_ROWS and len(first.rows) < ROWS_TO_READ
     sample = _sample(data.part(0, HEAD_ROWS), layout, whole_file)
     cells = list(zip(*sample.rows))[: layout.width]
@@ -73,9 +77,7 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
     )
     notes = [*layout_notes(schema, layout), *roles.notes]
     possible_header = data.lines[0] if layout.names is None and options.header == "auto" else None
-    return Plan(
-        schema, below(head.everything, data.lines[0] - 1), notes, roles, columns, possible_header
-    )
+    return Plan(schema, layout.rows_in(head.everything), notes, roles, columns, possible_header)
 
 
 def fixed_plan(text: Text, options: Options) -> Plan:
@@ -88,13 +90,6 @@ def fixed_plan(text: Text, options: Options) -> Plan:
     decimal = settle_decimal((cell for row in rows for cell in row[:label]), head.delimiter)
     schema = Schema(head.delimiter, decimal, [], label + 1, None, list(range(label)), [], label)
     return Plan(schema, head.everything, [])
-
-
-def data_rows(first: Records, layout: Layout) -> Records:
-    """The first rows without the titles and the header."""
-    if layout.start == len(first.rows):
-        raise NoData("there is a header, but no data rows", line=first.lines[-1])
-    return first.part(layout.start)
 
 
 def layout_notes(schema: Schema, layout: Layout) -> list[str]:

@@ -13,6 +13,7 @@ from itertools import chain
 from typing import Any, NamedTuple, TextIO, Union
 
 from ..errors import CentroidsimError, CsvError, brief
+from .formats import refuse_other_bytes, refuse_other_name
 
 MAX_LINE = 4_000_000
 _BLOCK = 1 << 16
@@ -45,10 +46,11 @@ def open_text(source: Source, *encodings: str, follow: bool = False) -> Iterator
     with _opened(source) as (file, name):
         live = follow and _is_pipe(file)
         if hasattr(file, "read1"):
-            parts = _decoded(iter(partial(file.read1, _BLOCK), b""), encodings, live)
+            parts = _decoded(_bytes_of(file, name or ""), encodings, live)
         else:
             parts = iter(partial(file.readline if live else file.read, _BLOCK), "")
         try:
+            refuse_other_name(name or "")
             yield Text(_whole_lines(parts), name, live)
         except CsvError as error:
             error.path = error.path or name
@@ -79,6 +81,27 @@ def _is_pipe(file: Any) -> bool:
         return not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
     except (AttributeError, OSError, ValueError):
         return False
+
+
+def _bytes_of(file: Any, name: str) -> Iterator[bytes]:
+    parts = (
+        _unzipped(file) if name.lower().endswith(".gz") else iter(partial(file.read1, _BLOCK), b"")
+    )
+    for first in parts:
+        refuse_other_bytes(first)
+        yield first
+        yield from parts
+
+
+def _unzipped(file: Any) -> Iterator[bytes]:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(file) as unzipped:
+            yield from iter(partial(unzipped.read, _BLOCK), b"")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as problem:
+        raise CsvError(f"the file cannot be unzipped ({problem})") from None
 
 
 def _decoded(parts: Iterable[bytes], encodings: Sequence[str], live: bool) -> Iterator[str]:

@@ -3,27 +3,33 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, compress
+from itertools import chain, compress, repeat
+from operator import is_
 from typing import Any
 
+from ..data.cells import Row
 from ..data.columns import pick
-from ..data.dataset import Dataset
+from ..data.dataset import Categories, Dataset
 from ..data.schema import Schema
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
 from .classes import Classes, says_totals
-from .convert import Converter, Gap, UnclearNumber
+from .convert import Converter, Texts, gap_fault
+from .infer.label_choice import LabelChoice
+from .infer.markers import probable_marker
 from .infer.profiles import EMPTY
 from .infer.roles import Roles
-from .notation import is_number
+from .losses import Losses
+from .notation import is_number, plain_text
 from .options import Options
 from .plan import Plan, infer_plan
 from .records import Records, is_blank
 from .sources import Source, Text, open_text
 
-_CELLS_IN_CHUNK = 16_000
+_CELLS_IN_SAMPLE = 20_000
 
 
 @contextmanager
@@ -39,17 +45,20 @@ def open_table(
 
 
 class Table:
-    """`plan` is what was understood. `chunks` can be run once."""
+    """`plan` is what was understood, and `sample` some evenly spread rows of those read so far."""
 
     def __init__(self, plan: Plan, options: Options) -> None:
         self.plan, self._options = plan, options
-        self._converter = Converter(plan.schema)
         self.notes = list(plan.notes)
         self.rows_read = 0
-        self._label = label = plan.schema.label
-        by_position = bool(plan.roles and plan.roles.label.by_position)
-        self._classes = Classes(plan.schema.key(label or 0), by_position, options)
-        self._lost: dict[bool, tuple[int, CsvError]] = {}
+        self.sample: list[Row] = []
+        self._stride, self._rows_seen = 1, 0
+        self._converter = Converter(plan.schema, plan.trained, plan.known_categories)
+        self._roles = roles = plan.roles or Roles([], [], LabelChoice(None))
+        key = plan.schema.key(plan.schema.label or 0)
+        self._classes = Classes(key, roles.label.by_position, options, plan.known_labels)
+        self._texts = {at: Texts(options.na_values) for at in roles.categories}
+        self._losses = Losses(options, plan.possible_header)
 
     @property
     def schema(self) -> Schema:
@@ -58,68 +67,92 @@ class Table:
 
     def read(self) -> Dataset:
         """All the rows as one Dataset."""
-        whole = self._empty()
-        for chunk in self.chunks():
-            _extend(whole, list(map(list, chunk.X)), chunk.y, chunk.lines)
-        whole.notes, whole.source = list(self.notes), self.schema
-        return whole
+        return self.joined(self.chunks())
 
-    def chunks(self, size: int | None = None) -> Iterator[Dataset]:
-        """Datasets of `size` rows, the last perhaps shorter. Their rows are tuples."""
-        size = size or max(256, _CELLS_IN_CHUNK // len(self.plan.schema.features))
-        waiting = self._empty()
+    def joined(self, chunks: Iterator[Dataset]) -> Dataset:
+        """These chunks as one Dataset."""
+        whole = next(chunks)
+        whole = whole.share(range(len(whole)))
+        for chunk in chunks:
+            whole.extend(chunk)
+        return whole.replace(X=list(map(list, whole.X)), notes=list(self.notes), source=self.schema)
+
+    def chunks(self, extras: bool = True) -> Iterator[Dataset]:
+        """The rows, as tuples, a block at a time. `extras` are their names and categories."""
         for records, is_last in _with_last(self.plan.records):
-            _extend(waiting, *self._convert(records, is_last))
+            chunk = self._convert(records, is_last, extras)
+            self._add_to_sample(chunk.X)
+            self.rows_read += len(chunk)
             report(f"reading: {self.rows_read:,} rows")
-            # The last chunk waits until the end is known, so that it can carry the final notes.
-            ready = (len(waiting) - 1) // size * size
-            if ready > 0:
-                yield from (self._part(waiting, at, at + size) for at in range(0, ready, size))
-                waiting = self._part(waiting, ready, len(waiting))
+            if chunk.X:
+                yield chunk
         self._finish()
-        yield self._part(waiting, 0, len(waiting))
 
-    def _convert(self, records: Records, is_last: bool) -> tuple[list[Any], Any, Sequence[int]]:
+    def _convert(self, records: Records, is_last: bool, extras: bool) -> Dataset:
         rows, lines = records
         raw, features, faults = self._converter.convert(rows)
         if is_last and self.plan.roles:
             self._mark_totals(rows, faults)
-        labels = (
-            None if self._label is None else self._classes.read(raw[self._label], lines, faults)
+        label = self.schema.label
+        labels = None if label is None else self._classes.read(raw[label], lines, faults)
+        self._check_guesses(raw, lines, faults)
+        chunk = self._dataset(list(zip(*features)), labels, lines, raw if extras else None)
+        blank = {row for row in _maybe_blank(raw, faults) if is_blank(rows[row])}
+        columns = list(zip(self.schema.features, features)) * (self._options.missing != "keep")
+        if label is not None and labels and not all(labels):
+            columns.append((label, labels))
+        for at, values in columns:
+            for row in compress(range(len(rows)), map(is_, values, repeat(None))):
+                faults.setdefault(row, gap_fault(raw[at][row], self.schema.key(at)))
+        numbered = (
+            [row for row in range(len(rows)) if row not in blank] if blank else range(len(rows))
         )
-        if self.plan.roles:
-            self._check_guesses(self.plan.roles, raw, lines, faults)
-        values = list(zip(*features))
-        if faults:
-            keep = [True] * len(rows)
-            for row, fault in sorted(faults.items()):
-                keep[row] = not is_blank(rows[row]) and self._keeps(fault, lines[row])
-            values, lines = list(compress(values, keep)), list(compress(lines, keep))
-            labels = labels and list(compress(labels, keep))
-        self.rows_read += len(values)
-        return values, labels, lines
+        chunk = chunk.share(numbered) if blank else chunk
+        chunk.row_numbers = range(self._rows_seen, self._rows_seen + len(chunk))
+        self._rows_seen += len(chunk)
+        lost = self._losses.judge({r: faults[r] for r in faults.keys() - blank}, lines)
+        return (
+            chunk.share([n for n, row in enumerate(numbered) if row not in lost]) if lost else chunk
+        )
 
-    def _keeps(self, fault: CsvError, line: int) -> bool:
-        """Whether to keep a row with a fault. Raises the fault unless the options allow for it."""
-        fault.line, is_gap = line, isinstance(fault, Gap)
-        policy = self._options.missing if is_gap else self._options.bad_rows
-        if isinstance(fault, UnclearNumber) or (is_gap and policy == "error"):
-            raise fault
-        if policy == "error":
-            fault.add_remedy('to leave out such rows, say {bad_rows="skip"}')
-            if line == self.plan.possible_header:
-                fault.add_remedy("if this one is a header or a title, set {header}")
-            raise fault
-        if policy != "keep":
-            count, first = self._lost.get(is_gap, (0, fault))
-            self._lost[is_gap] = count + 1, first
-        return policy == "keep"
+    def _dataset(
+        self, X: list[Any], y: Any, lines: Sequence[int], raw: list[Sequence[str]] | None
+    ) -> Dataset:
+        schema, roles = self.schema, self._roles
+        data = Dataset.trusted(
+            X,
+            y=y,
+            lines=lines,
+            feature_names=schema.names and schema.feature_names(),
+            label_name=(schema.names and y is not None and schema.names[schema.label or 0]) or None,
+            notes=list(self.notes),
+            source=schema,
+            in_time_order=roles.has_timestamp,
+        )
+        if raw and roles.name is not None:
+            data.names = [plain_text(cell) or None for cell in raw[roles.name]]
+        if raw and self._texts:
+            positions = list(self._texts)
+            data.categories = Categories(
+                [bisect_left(schema.features, at) + n for n, at in enumerate(positions)],
+                positions,
+                [str(schema.key(at)) for at in positions],
+                [list(map(texts.__getitem__, raw[at])) for at, texts in self._texts.items()],
+            )
+        return data
+
+    def _add_to_sample(self, rows: list[Row]) -> None:
+        most = max(50, _CELLS_IN_SAMPLE // max(10, len(self.schema.features)))
+        while self.rows_read + len(rows) > self._stride * most:
+            self._stride *= 2
+            del self.sample[1::2]
+        self.sample += rows[-self.rows_read % self._stride :: self._stride]
 
     def _mark_totals(self, rows: Sequence[list[str]], faults: dict[int, CsvError]) -> None:
-        last = rows[-1]
+        last, label = rows[-1], self.schema.label
         heading = next((at for at, cell in enumerate(last) if cell.strip()), 0)
-        for at in {heading, heading if self._label is None else self._label}:
-            if at >= min(len(last), self.plan.schema.width) or not says_totals(last[at]):
+        for at in {heading, heading if label is None else label}:
+            if at >= min(len(last), self.schema.width) or not says_totals(last[at]):
                 continue
             earlier = chain(self.plan.columns[at].cells, (row[at] for row in rows[:-1] if row[at:]))
             seen = last[at] in self._classes or last[at].strip() in map(str.strip, earlier)
@@ -128,13 +161,10 @@ class Table:
                 faults[len(rows) - 1] = CsvError(problem, column=self.schema.key(at))
 
     def _check_guesses(
-        self,
-        roles: Roles,
-        raw: list[Sequence[str]],
-        lines: Sequence[int],
-        faults: dict[int, CsvError],
+        self, raw: list[Sequence[str]], lines: Sequence[int], faults: dict[int, CsvError]
     ) -> None:
         """Stop if a column that was passed over on the first rows turns out to matter."""
+        roles = self._roles
         for column in chain(pick(self.plan.columns, roles.empty), roles.label.must_stay_constant):
             new = {cell for cell in set(raw[column.at]) if cell.strip() not in ("", *column.tally)}
             if column.kind == EMPTY:
@@ -143,54 +173,43 @@ class Table:
             else:
                 was, remedy = "had one value in the first rows, and may be the label", "set {label}"
             for row, cell in enumerate(raw[column.at] if new else ()):
-                if cell in new and (row not in faults or isinstance(faults[row], Gap)):
+                if cell in new and row not in faults:
                     problem = f"found {brief(cell)}, but this column {was}"
                     raise CsvError(problem, remedy, line=lines[row], column=column.key)
 
     def _finish(self) -> None:
-        remarks = []
-        for is_gap, (count, fault) in self._lost.items():
-            action = "dropped {} with a gap" if is_gap else "skipped {} that could not be read"
-            first = CsvError(fault.problem, line=fault.line, column=fault.column)
-            remarks.append(
-                DataWarning(f"{action.format(counted(count, 'row'))}; the first is {first}")
-            )
+        schema, remarks = self.schema, self._losses.warnings()
         if not self.rows_read:
             raise CsvError("; ".join(["there are no data rows", *map(str, remarks)]))
-        if self.plan.roles and self.plan.roles.label.must_vary and len(self._classes) == 1:
-            problem = "this column was taken for the label, but has only one value"
-            raise CsvError(problem, "set {label}", column=self.schema.key(self._label or 0))
+        if schema.label is not None and len(self._classes) == self._roles.label.must_vary:
+            has = "only one value" if len(self._classes) else "no values"
+            problem = f"this column was taken for the label, but has {has}"
+            raise CsvError(problem, "set {label}", column=schema.key(schema.label))
+        remedy = "if it marks a gap, list it in {na_values}"
         for label, line in self._classes.like_gaps:
-            problem = f"the label {label!r} (line {line}) is taken as a class"
-            remarks.append(DataWarning(problem, "if it marks a gap, list it in {na_values}"))
+            remarks.append(
+                DataWarning(f"the label {label!r} (line {line}) is taken as a class", remedy)
+            )
+        text = set(schema.text)
+        for at, column in zip(schema.features, zip(*self.sample)) if self.plan.roles else ():
+            marker = None if at in text else probable_marker(column)
+            if marker is not None:
+                problem = f"{marker:g} recurs far outside the other values"
+                remarks.append(DataWarning(problem, remedy, column=schema.key(at)))
         self.notes += map(str, remarks)
         for remark in remarks:
             warnings.warn(remark, stacklevel=5)
 
-    def _empty(self) -> Dataset:
-        schema, label = self.schema, self._label
-        return Dataset.trusted(
-            [],
-            y=None if label is None else [],
-            lines=[],
-            feature_names=schema.names and schema.feature_names(),
-            label_name=(schema.names and label is not None and schema.names[label]) or None,
-            notes=list(self.notes),
-            source=schema,
-            in_time_order=bool(self.plan.roles and self.plan.roles.has_timestamp),
-        )
 
-    def _part(self, data: Dataset, start: int, stop: int) -> Dataset:
-        part, rows = self._empty(), slice(start, stop)
-        _extend(part, data.X[rows], data.y and data.y[rows], data.lines and data.lines[rows])
-        return part
-
-
-def _extend(data: Any, rows: list[Any], labels: Any, lines: Any) -> None:
-    data.X += rows
-    data.lines += lines
-    if labels:
-        data.y += labels
+def _maybe_blank(raw: list[Sequence[str]], faults: dict[int, CsvError]) -> Iterable[int]:
+    """The rows that may hold nothing but separators."""
+    if all(map(str.strip, raw[-1])):
+        return faults
+    firsts, lasts = raw[0], raw[-1]
+    return [
+        *faults,
+        *(n for n, cell in enumerate(lasts) if not cell.strip() and not firsts[n].strip()),
+    ]
 
 
 def _with_last(batches: Iterator[Records]) -> Iterator[tuple[Records, bool]]:

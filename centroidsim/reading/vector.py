@@ -6,11 +6,9 @@ import csv
 from collections.abc import Sequence
 from typing import Any
 
-from ..data.columns import pick
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, counted, listing
 from .convert import Converter
-from .notation import decimal_for
 
 
 def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[Any]:
@@ -31,10 +29,9 @@ def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[A
     row = [""] * schema.width
     for at, cell in zip(schema.features, cells):
         row[at] = cell
-    decimal = decimal_for(pick(row, schema.numeric()), delimiter, schema)
-    _, features, faults = Converter(schema._replace(delimiter=delimiter, decimal=decimal)).convert(
-        [row]
-    )
+    _, features, faults = Converter(
+        schema._replace(delimiter=delimiter, decimal=None), schema
+    ).convert([row])
     for fault in faults.values():
         fault.row = called
         raise fault

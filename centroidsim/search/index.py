@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ..data.checks import check_query, check_table
+from ..data.cells import Row
 from ..errors import CentroidsimError, check_count, check_number, counted
-from ..metrics import Metric, resolve
+from ..metrics import Metric
+from ..space import points_of
 from .methods import finder_for
 from .scan import Hit
 
@@ -28,29 +29,26 @@ class NeighborIndex:
     """
 
     def __init__(self, X: Any, metric: str | Metric = "euclidean", *, method: str = "auto") -> None:
-        self._metric = resolve(metric)
-        data = check_table(X, cells=self._metric.cells)
-        self._rows = data.X
-        self._columns = data.layout
-        self._finder = finder_for(data.X, self._metric, method)
+        self._space, _, self._rows = points_of(X, metric)
+        self._finder = finder_for(self._rows, self._space.metric, method)
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __repr__(self) -> str:
-        metric = self._metric.name or "your own metric"
+        metric = self._space.metric.name or "your own metric"
         return f"<NeighborIndex: {counted(len(self), 'row')}, {metric}>"
 
     def nearest(self, query: Any, k: int = 1) -> list[Neighbor]:
         """The k rows nearest to `query`."""
         k = check_count("k", k, rows=len(self._rows))
-        query = check_query(query, self._columns, self._metric.cells)
+        query = self._point(query)
         return _neighbors(self._finder.nearest(query, k))
 
     def within(self, query: Any, radius: float) -> list[Neighbor]:
         """The rows at most `radius` from `query`."""
         radius = check_number("radius", radius)
-        query = check_query(query, self._columns, self._metric.cells)
+        query = self._point(query)
         return _neighbors(sorted(self._finder.within(query, radius)))
 
     def nearest_to_row(self, i: int, k: int = 1) -> list[Neighbor]:
@@ -60,6 +58,12 @@ class NeighborIndex:
         k = check_count("k", k, rows=len(self) - 1)
         hits = self._finder.nearest(self._rows[i], k + 1)
         return _neighbors([hit for hit in hits if hit[1] != i][:k])
+
+    def _point(self, query: Any) -> Row:
+        point = self._space.point(query)
+        if point is None:
+            raise CentroidsimError("the query has no value at all")
+        return point
 
 
 def _neighbors(hits: list[Hit]) -> list[Neighbor]:

@@ -11,7 +11,7 @@ from ..data.labels import grouped
 from ..errors import CentroidsimError, check_choice
 from ..formulas import is_bits
 from ..metrics import Distance
-from .scan import AngleScan, CosineScan, Finder, Scan
+from .scan import AngleScan, CosineScan, Finder, Hit, Scan
 
 _SAMPLE_ROWS = 256
 _ROWS_FOR_BITS = 32
@@ -68,6 +68,14 @@ def finder_for(rows: list[Row], metric: Distance, method: str = "auto") -> Finde
         with suppress(CannotPack):
             return PackedScan(scan)
     return scan
+
+
+def nearest_with_ties(finder: Finder, query: Row, k: int, size: int) -> list[Hit]:
+    """The k nearest of `size` rows, and all others that are as near as the k-th, sorted."""
+    hits = finder.nearest(query, min(k + 1, size))
+    if len(hits) > k and hits[k][0] == hits[k - 1][0]:
+        return sorted(finder.within(query, hits[k][0]))
+    return hits[:k]
 
 
 def nearest_centers(

@@ -7,7 +7,8 @@ from typing import Any
 
 from ..data.checks import check_table
 from ..errors import CentroidsimError
-from ..metrics import Metric, resolve
+from ..metrics import Metric
+from ..space import points_of
 from ..support.progress import tracked
 from .methods import scan_for
 
@@ -22,9 +23,9 @@ def pairwise_distances(
     >>> pairwise_distances([[0, 0], [3, 4]])
     [[0.0, 5.0], [5.0, 0.0]]
     """
-    distance = resolve(metric)
-    data = check_table(X, cells=distance.cells)
-    rows, others = data.X, data.X if Y is None else check_table(Y, data.layout, distance.cells).X
+    space, data, rows = points_of(X, metric)
+    distance = space.metric
+    others = rows if Y is None else space.points(check_table(Y, data.layout, distance.cells))
     if len(rows) * len(others) > MAX_ENTRIES:
         raise CentroidsimError(
             f"a matrix of {len(rows):,} x {len(others):,} is past the limit of {MAX_ENTRIES:,} "

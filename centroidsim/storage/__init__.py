@@ -11,11 +11,12 @@ from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, require
 from ..metrics import Metric, MetricNeeded
 from ..models.base import Model
+from ..models.pipeline import steps_of
 from ..support.files import write_text
 from .values import decode, encode
 
 FORMAT = "centroidsim model"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 2**30
 _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
@@ -34,6 +35,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
         "source": encode(model.source_),
         "model": encode(model),
     }
+    # Reading it back refuses a model that `load` would, such as one changed since it was fitted.
+    decode(document["model"], getattr(steps_of(model)[-1], "metric", None))
     document["crc32"] = checksum(document)
     entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     text = "{\n" + ",\n".join(entries) + "\n}\n"
@@ -87,8 +90,12 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
             "that this release reads",
             "upgrade centroidsim",
         )
-    if version != VERSION or document.get("crc32") != checksum(document):
+    if version not in (1, VERSION) or document.get("crc32") != checksum(document):
         raise _NotAModel(
             "the model was altered after it was saved", "fit it again, or use a backup"
         )
+    if version == 1:
+        from .migrations import from_format_1
+
+        from_format_1(document["model"])
     return document

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from ..data.cells import ANY, Row, as_list
 from ..data.checks import check_query, check_table
 from ..data.dataset import Dataset
-from ..models.base import Model
+from ..models.base import UPDATING, Model
 from ..models.records import Record
 
 M = TypeVar("M", bound="Transformer")
@@ -22,7 +22,13 @@ class Transformer(Model):
         """Learn from these rows alone. `y` is ignored."""
         fresh: Any = type(self)(**self.get_params())
         vars(self).update(vars(fresh.partial_fit(X)))
-        return self._set_fitted(self._columns)
+        return self
+
+    def partial_fit(self: M, X: Any, y: Any = None) -> M:
+        """Take more rows into account. `y` is ignored."""
+        with UPDATING:
+            self._add(check_table(X, self._columns if self._is_fitted else None, ANY, no_copy=True))
+        return self
 
     def transform(self, X: Any) -> Any:
         """The rewritten rows."""
@@ -31,8 +37,7 @@ class Transformer(Model):
 
     def transform_one(self, x: Any) -> Row:
         """One rewritten row."""
-        row = check_query(x, self.fitted_columns(), ANY)
-        return self._rewrite(Dataset.trusted([row]))[0]
+        return self._rewrite(check_query(x, self.fitted_columns(), ANY))[0]
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Fit, then transform the same rows."""
@@ -45,6 +50,9 @@ class Transformer(Model):
         columns = self.fitted_columns()
         names = columns.names if input_features is None else list(input_features)
         return self._names_out(names or [f"x{at}" for at in range(columns.width)]) or []
+
+    def _add(self, data: Dataset) -> None:
+        raise NotImplementedError
 
     def _rewrite(self, data: Dataset) -> list[Row]:
         raise NotImplementedError

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
-from ..data.cells import ANY, Row, holds_numbers
-from ..data.checks import check_table
-from ..data.columns import Columns, locate
+from ..averages import present
+from ..data.cells import Row
+from ..data.columns import Columns, distinct_names, locate
 from ..data.dataset import Dataset
-from ..data.labels import check_labels, in_order
+from ..data.labels import in_order
 from ..errors import CentroidsimError, brief, check_choice, check_positions, listing, require
 from ..models.records import OneHot, Record, Step
 from .base import Transformer
@@ -18,16 +17,18 @@ MAX_CATEGORIES = 5_000
 
 
 def one_hot(row: Row, places: dict[int, dict[Any, int]], strict: bool) -> list[Any]:
-    """A row with each column of `places` expanded where it stood."""
-    cells = []
+    """A row with each column of `places` expanded where it stood. A gap gives gaps."""
+    cells: list[Any] = []
     for at, cell in enumerate(row):
         if at not in places:
             cells.append(cell)
-            continue
-        flags = [0.0] * len(places[at])
-        if strict or cell in places[at]:
-            flags[places[at][cell]] = 1.0
-        cells += flags
+        elif cell is None:
+            cells += [None] * len(places[at])
+        else:
+            flags = [0.0] * len(places[at])
+            if strict or cell in places[at]:
+                flags[places[at][cell]] = 1.0
+            cells += flags
     return cells
 
 
@@ -51,20 +52,18 @@ class OneHotEncoder(Transformer):
         """The categories of each expanded column."""
         return list(map(list, self._places.values()))
 
-    def partial_fit(self, X: Any, y: Any = None) -> OneHotEncoder:
-        """Learn the categories of more rows. `y` is ignored."""
+    def _add(self, data: Dataset) -> None:
         self._is_strict()
-        data = check_table(X, self._columns if self._is_fitted else None, ANY)
         columns = list(zip(*data.X))
-        known = self._places if self._is_fitted else {at: {} for at in self._choose(data, columns)}
+        known = self._places if self._is_fitted else {at: {} for at in self._choose(data)}
         if self.columns is None:
             # Text among numbers is far more often a typo than a category, so it is refused.
             data.numbers([at for at in range(len(columns)) if at not in known])
         try:
-            categories = {at: in_order([*known[at], *columns[at]]) for at in known}
+            categories = {at: in_order([*known[at], *present(columns[at])]) for at in known}
         except TypeError as problem:
             raise CentroidsimError(f"a category must be hashable: {problem}") from None
-        return self._fit_categories(data.layout, categories)
+        self._fit_categories(data.layout, categories)
 
     def categories(self) -> dict[int, list[str]]:
         places = self._places.items()
@@ -84,17 +83,17 @@ class OneHotEncoder(Transformer):
             state["categories"],
         )
         require(len(categories) == len(positions), "the categories do not match the columns")
-        require(all(len(set(check_labels(c))) == len(c) for c in categories), "repeated categories")
+        require(all(len(set(c)) == len(c) for c in categories), "repeated categories")
         self._fit_categories(columns, dict(zip(positions, categories)))
 
     def _is_strict(self) -> bool:
         check_choice("handle_unknown", self.handle_unknown, ("error", "ignore"))
         return self.handle_unknown == "error"
 
-    def _choose(self, data: Dataset, columns: Sequence[Row]) -> list[int]:
+    def _choose(self, data: Dataset) -> list[int]:
         if self.columns is not None:
             return sorted(set(locate(self.columns, data.layout)))
-        return [at for at, column in enumerate(columns) if not holds_numbers(column)]
+        return data.text_columns()
 
     def _fit_categories(self, columns: Columns, categories: dict[int, list[Any]]) -> OneHotEncoder:
         for at, values in categories.items():
@@ -116,7 +115,7 @@ class OneHotEncoder(Transformer):
                 (row, at)
                 for row, cells in enumerate(data.X)
                 for at in places
-                if cells[at] not in list(places[at])
+                if cells[at] not in [None, *places[at]]
             )
         raise CentroidsimError(
             f"unknown category {brief(data.X[row][at])}; the known ones are {listing(places[at])}",
@@ -130,4 +129,4 @@ class OneHotEncoder(Transformer):
         expanded = []
         for at, name in enumerate(names):
             expanded += [f"{name}_{v}" for v in self._places[at]] if at in self._places else [name]
-        return expanded
+        return distinct_names(expanded)

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from math import fsum, isfinite, sqrt
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from math import isfinite, sqrt, ulp
+from typing import Any
 
-from ..data.cells import ANY, NUMBERS, Row, check_vector, holds_numbers
-from ..data.checks import check_query, check_table
+from ..averages import is_rounding, mean_and_deviation, present
+from ..data.cells import ANY, NUMBERS, Row, check_vector, quoted_numbers
+from ..data.checks import check_table, plain_query
 from ..data.columns import Columns, locate
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, check_positions, require
-from ..formulas import euclidean, norm
+from ..formulas import norm
 from ..models.records import Record, Rescale, Step
 from .base import Transformer
 
-S = TypeVar("S", bound="Scaler")
 Summary = Sequence[float]
 
 
-def scaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> list[float]:
-    """Each value less its offset, over its scale."""
-    return [(x - offset) / scale for x, offset, scale in zip(values, offsets, scales)]
+def scaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> list[Any]:
+    """Each value less its offset, over its scale. A gap stays a gap."""
+    return [x if x is None else (x - low) / scale for x, low, scale in zip(values, offsets, scales)]
 
 
-def _unscaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> list[float]:
-    return [x * scale + offset for x, offset, scale in zip(values, offsets, scales)]
+def _unscaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> list[Any]:
+    return [x if x is None else x * scale + low for x, low, scale in zip(values, offsets, scales)]
 
 
 class Scaler(Transformer):
@@ -35,21 +35,24 @@ class Scaler(Transformer):
     _summaries: list[Summary]
     _offsets: list[float]
     _scales: list[float]
+    # For each column that is constant but for rounding, the difference that still counts as none.
+    _rounding: dict[int, float]
 
     def __init__(self, *, columns: Any = None) -> None:
         self.columns = columns
 
-    def partial_fit(self: S, X: Any, y: Any = None) -> S:
-        """Take more rows into account. `y` is ignored."""
-        data = check_table(X, self._columns if self._is_fitted else None, ANY, no_copy=True)
+    def _add(self, data: Dataset) -> None:
         if self._is_fitted:
             positions, summaries = self._positions, self._summaries
         else:
             positions = self._choose(data)
             summaries = [()] * len(positions)
-        columns = zip(*data.numbers(positions))
-        summaries = [self._summarise(old, new) for old, new in zip(summaries, columns)]
-        return self._fit_summaries(data.layout, positions, summaries)
+        columns: Iterable[Row] = zip(*data.numbers(positions))
+        columns = map(present, columns) if data.has_gaps else columns
+        summaries = [
+            self._summarise(old, new) if new else old for old, new in zip(summaries, columns)
+        ]
+        self._fit_summaries(data.layout, positions, summaries)
 
     def inverse_transform(self, X: Any) -> Any:
         """Scaled rows, back in their own units."""
@@ -58,9 +61,10 @@ class Scaler(Transformer):
 
     def transform_one(self, x: Any) -> Row:
         columns = self.fitted_columns()
-        if len(self._positions) < columns.width:
+        row = plain_query(x, columns, NUMBERS)
+        if row is None or len(self._positions) < columns.width or self._rounding:
             return super().transform_one(x)
-        return scaled(check_query(x, columns, NUMBERS), self._offsets, self._scales)
+        return scaled(row, self._offsets, self._scales)
 
     def describe(self) -> list[Step]:
         self.fitted_columns()
@@ -73,12 +77,17 @@ class Scaler(Transformer):
         positions, summaries = check_positions(state["columns"], columns.width), state["summaries"]
         require(positions == sorted(set(positions)), "the columns are out of order")
         require(len(summaries) == len(positions), "the summaries do not match the columns")
-        for summary in summaries:
+        for summary in filter(None, summaries):
             check_vector(summary, NUMBERS, "a summary")
         self._fit_summaries(columns, positions, list(map(tuple, summaries)))
 
     def _rewrite(self, data: Dataset) -> list[Row]:
-        return self._apply(scaled, data)
+        rows: list[Any] = self._apply(scaled, data)
+        for at, rounding in self._rounding.items():
+            for row in rows:
+                if row[at] and abs(row[at]) <= rounding:
+                    row[at] = 0.0
+        return rows
 
     def _apply(self, formula: Callable[..., list[float]], data: Dataset) -> list[Row]:
         positions, offsets, scales = self._positions, self._offsets, self._scales
@@ -94,22 +103,36 @@ class Scaler(Transformer):
     def _choose(self, data: Dataset) -> list[int]:
         if self.columns is not None:
             return sorted(set(locate(self.columns, data.layout)))
-        return [at for at, column in enumerate(zip(*data.X)) if holds_numbers(column)]
+        for at in () if data.source else data.text_columns():
+            if quoted_numbers(row[at] for row in data.X):
+                raise CentroidsimError(
+                    "it holds numbers as text, which would not be scaled",
+                    "convert them with float(), or name the columns to scale with {columns}",
+                    column=data.layout.key(at),
+                )
+        return data.numeric_columns()
 
     def _fit_summaries(
-        self: S, columns: Columns, positions: list[int], summaries: list[Summary]
-    ) -> S:
-        offsets, scales = [], []
+        self, columns: Columns, positions: list[int], summaries: list[Summary]
+    ) -> None:
+        offsets, scales, rounding = [], [], {}
         for at, summary in zip(positions, summaries):
-            offset, scale = self._offset_and_scale(summary)
+            offset, scale = self._offset_and_scale(summary) if summary else (0.0, 0.0)
             if not (isfinite(offset) and isfinite(scale)):
                 raise CentroidsimError(
                     "it spans more than a float can hold", column=columns.key(at)
                 )
+            if scale and is_rounding(scale, offset):
+                scale, rounding[at] = 0.0, 16 * ulp(offset)
             offsets.append(offset)
             scales.append(scale or 1.0)
-        return self._set_fitted(
-            columns, _positions=positions, _summaries=summaries, _offsets=offsets, _scales=scales
+        self._set_fitted(
+            columns,
+            _positions=positions,
+            _summaries=summaries,
+            _offsets=offsets,
+            _scales=scales,
+            _rounding=rounding,
         )
 
     @staticmethod
@@ -131,12 +154,12 @@ class MinMaxScaler(Scaler):
     @property
     def data_min_(self) -> list[float]:
         """The smallest value of each scaled column."""
-        return [low for low, _ in self._summaries]
+        return [min(summary, default=0.0) for summary in self._summaries]
 
     @property
     def data_max_(self) -> list[float]:
         """The largest value of each scaled column."""
-        return [high for _, high in self._summaries]
+        return [max(summary, default=0.0) for summary in self._summaries]
 
     @staticmethod
     def _summarise(old: Summary, column: Sequence[float]) -> Summary:
@@ -167,15 +190,15 @@ class StandardScaler(Scaler):
 
     @staticmethod
     def _summarise(old: Summary, column: Sequence[float]) -> Summary:
-        # Measuring from the first value keeps the digits that a large offset would swallow.
-        count, origin, mean, deviation = old or (0, float(column[0]), 0.0, 0.0)
-        gaps = [x - origin for x in column]
-        size, total = len(gaps), count + len(gaps)
-        new_mean = fsum([gap / size for gap in gaps])
+        # Measuring from a value of the column keeps the digits that a large offset would swallow.
+        count, origin, mean, deviation = old or (0, float(min(column)), 0.0, 0.0)
+        shifted = [x - origin for x in column]
+        size, total = len(shifted), count + len(shifted)
+        new_mean, new_deviation = mean_and_deviation(shifted)
         # The spread within the old rows, within the new ones, and between the two groups.
         parts = [
             deviation * sqrt(count / total),
-            euclidean(gaps, [new_mean] * size) / sqrt(total),
+            new_deviation * sqrt(size / total),
             (new_mean - mean) * sqrt(count * size) / total,
         ]
         return total, origin, mean + (new_mean - mean) * (size / total), norm(parts)

@@ -3,36 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import degrees
+from math import degrees, inf
 from typing import Any, NamedTuple
 
 from ..data.cells import Row
+from ..data.columns import pick
+from ..data.dataset import Dataset
+from ..data.labels import in_order
+from ..errors import CentroidsimError
+from ..formulas import has_direction
 from ..models.base import clone
 from ..models.centroid import NearestCentroid
 from ..reading.options import options_from
 from ..reading.sources import Source
 from ..reading.table import open_table
 from ..reading.vector import parse_vector
+from ..transforms.scaling import StandardScaler
 from .fitting import fit_table
-from .preparing import names_after, one_through, suggest_scaling, textbook_classifier
+from .preparing import (
+    DOMINANT_SHARE,
+    names_after,
+    one_through,
+    textbook_classifier,
+    variance_shares,
+)
 
 CLASSROOM_METRICS = ("angle", "euclidean", "manhattan")
 
 
 class Verdict(NamedTuple):
-    """One metric's distance or share of the vote for each class, and the class that wins."""
+    """One metric's distance or share of the vote for each class, and the class that wins.
 
-    values: dict[Any, float]
+    A value is None where it is undefined, as the angle to a zero vector is.
+    """
+
+    values: dict[Any, float | None]
     winner: Any
 
 
 class Classified(NamedTuple):
-    """`queries` holds the vectors as they were measured, and `verdicts` each one's by metric."""
+    """`queries` holds the vectors as they were measured, and `verdicts` each one's by metric.
+
+    If one or two columns decide the distances, they are `deciding`, and `standardized` holds the
+    verdicts once every column has been given the same spread.
+    """
 
     classes: list[Any]
     averages: list[list[Any]] | None
     queries: list[Row]
     verdicts: list[dict[str, Verdict]]
+    deciding: list[str | int]
+    standardized: list[dict[str, Verdict]]
 
 
 def class_averages(
@@ -58,26 +79,71 @@ def classify_csv(
 ) -> Classified:
     """Measure vectors, written as on the command line, against the classes of a file."""
     fitted = textbook_classifier(model, metric or "euclidean", n_neighbors, weights)
+    spreads = StandardScaler()
     with open_table(source, options_from(options)) as table:
         typed = [parse_vector(text, table.schema, table.plan.left_out) for text in vectors]
-        steps, sample = fit_table(table, fitted, scale)
-    if scale is None:
-        suggest_scaling(sample, metric or "euclidean")
-    known = fitted.describe()[0]
-    models = {
-        name: clone(fitted).set_params(metric=name).fit(known.rows, known.labels)
-        for name in ([metric] if metric else CLASSROOM_METRICS)
-    }
+        steps, sample = fit_table(table, fitted, scale, None if scale else spreads.partial_fit)
     queries = [one_through(steps, vector) for vector in typed]
-    verdicts = [{name: _verdict(m, query) for name, m in models.items()} for query in queries]
-    return Classified(fitted.classes_, getattr(fitted, "centroids_", None), queries, verdicts)
+    if any(vector.count(None) == len(vector) for vector in typed):
+        raise CentroidsimError("a vector has no value at all")
+    known = fitted.describe()[0]
+    labels = pick(known.classes, known.numbers)
+    verdicts = _verdicts(fitted, metric, known.rows, labels, queries)
+    deciding, standardized = [] if scale else _deciding(sample, metric or "euclidean"), []
+    if deciding:
+        rows, scaled_queries = (
+            _standardized(spreads, steps, sample, r) for r in (known.rows, queries)
+        )
+        standardized = _verdicts(fitted, metric, rows, labels, scaled_queries)
+    averages = getattr(fitted, "centroids_", None)
+    return Classified(fitted.classes_, averages, queries, verdicts, deciding, standardized)
+
+
+def _standardized(
+    spreads: StandardScaler, steps: list[Any], sample: Dataset, rows: Sequence[Row]
+) -> list[Row]:
+    """Encoded rows with their numbers in standard deviations. One-hot columns stay 0 or 1."""
+    numeric = set(pick(sample.layout.titles(), sample.numeric_columns()))
+    is_number = [name in numeric for name in names_after(steps, sample.layout)]
+    pairs = zip(spreads.transform(list(rows)), rows)
+    return [[a if scaled else b for a, b, scaled in zip(*pair, is_number)] for pair in pairs]
+
+
+def _deciding(sample: Dataset, metric: str) -> list[str | int]:
+    """The one or two columns that hold nearly all of the variance, and leave others out."""
+    shares = variance_shares(sample, metric)
+    for count in range(1, min(3, sample.layout.width)):
+        if sum(share for share, _ in shares[:count]) > DOMINANT_SHARE:
+            return [key for _, key in shares[:count]]
+    return []
+
+
+def _verdicts(
+    model: Any, metric: str | None, rows: Sequence[Row], labels: list[Any], queries: list[Row]
+) -> list[dict[str, Verdict]]:
+    """Each query's verdict under `metric`, or else under each of the classroom's three."""
+    verdicts: list[dict[str, Verdict]] = [{} for _ in queries]
+    undefined = Verdict(dict.fromkeys(in_order(labels)), None)
+    for name in [metric] if metric else CLASSROOM_METRICS:
+        # A zero vector has no angle, which must not cost the table its other two metrics.
+        is_defined = has_direction if name == "angle" and not metric else bool
+        kept = [at for at, row in enumerate(rows) if is_defined(row)]
+        fitted = kept and clone(model).set_params(metric=name).fit(
+            pick(rows, kept), pick(labels, kept)
+        )
+        for found, query in zip(verdicts, queries):
+            values, winner = _verdict(fitted, query) if kept and is_defined(query) else undefined
+            found[name] = Verdict({**undefined.values, **values}, winner)
+    return verdicts
 
 
 def _verdict(model: Any, query: Row) -> Verdict:
     if not isinstance(model, NearestCentroid):
-        values = dict(zip(model.classes_, model.predict_proba([query])[0]))
-    elif model.metric == "angle":
-        values = {label: degrees(angle) for label, angle in model.distances(query).items()}
-    else:
-        values = model.distances(query)
+        return Verdict(
+            dict(zip(model.classes_, model.predict_proba([query])[0])), model.predict_one(query)
+        )
+    in_units = degrees if model.metric == "angle" else float
+    values = {
+        label: in_units(d) if d < inf else None for label, d in model.distances(query).items()
+    }
     return Verdict(values, model.predict_one(query))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from ..averages import present
 from ..data.cells import ANY
 from ..data.checks import check_table
 from ..data.dataset import Dataset
@@ -58,7 +59,7 @@ def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> Cl
         eps = suggest_eps(rows, min_samples=least, metric=metric)
         note(f"chose eps = {eps!r}, at the knee of the distances to each row's nearest rows")
     labels = DBSCAN(eps, min_samples=least, metric=metric).fit_predict(rows)
-    if max(labels) == NOISE:
+    if max(present(labels)) == NOISE:
         problem = f"every row is noise: none has {least} rows, itself included, within {eps:g}"
         if least > len(rows):
             note(problem, "lower {min_samples}")
@@ -66,5 +67,6 @@ def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> Cl
             better = suggest_eps(rows, min_samples=least, metric=metric)
             remedy = 'try {eps="auto"}, a lower {min_samples}, or {scale}'
             note(f"{problem}, and about {better:.3g} would suit", remedy)
-    found = f"{counted(max(labels) + 1, 'cluster')}, {counted(labels.count(NOISE), 'noise row')}"
+    count, noise = max(present(labels)) + 1, labels.count(NOISE)
+    found = f"{counted(count, 'cluster')}, {counted(noise, 'noise row')}"
     return Clustering(labels, f"DBSCAN with eps {eps:.4g}: {found}")

@@ -8,10 +8,11 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ..data.cells import ANY
-from ..data.checks import check_table, labels_for
+from ..data.checks import check_table, labelled
 from ..data.dataset import Dataset
+from ..data.labels import check_overlap
 from ..errors import CentroidsimError, counted
-from ..evaluation.scores import accuracy_score
+from ..evaluation.scores import accuracy_score, refuse_one_class
 from ..evaluation.splitting import folds
 from ..metrics import resolve
 from ..support.progress import tracked
@@ -51,8 +52,11 @@ def evaluate(
     weights: str | None = None,
 ) -> Comparison:
     """Score each setup on `test`, or else over five folds. Other arguments narrow the search."""
-    data = check_table(data, cells=ANY)
-    data.y = labels_for(data, None)
+    data, labels = labelled(check_table(data, cells=ANY), None)
+    refuse_one_class(labels)
+    if test is not None:
+        test, tested = labelled(check_table(test, data.layout, ANY), None)
+        check_overlap(tested, labels)
     if model:
         textbook_classifier(model, "euclidean", n_neighbors, weights)
     method, splits = _splits(data, test, ordered)
@@ -68,14 +72,15 @@ def evaluate(
         ready: dict[str, list[Dataset]] = {}
         for setup in tracked(list(predictions), "comparing"):
             try:
-                if setup.scale not in ready:
-                    steps = [step.fit(train) for step in transformers(train, setup.scale, "ignore")]
-                    ready = {setup.scale: [through(steps, part) for part in (train, held_out)]}
+                way = setup.scale + " text" * resolve(setup.metric).compares_text
+                if way not in ready:
+                    steps = [
+                        step.fit(train) for step in transformers(train, setup.scale, setup.metric)
+                    ]
+                    ready = {way: [through(steps, part) for part in (train, held_out)]}
                 knn = (n_neighbors, weights) if setup.model == "knn" else (None, None)
-                fitted = textbook_classifier(setup.model, setup.metric, *knn).fit(
-                    ready[setup.scale][0]
-                )
-                predictions[setup] += fitted.predict(ready[setup.scale][1])
+                fitted = textbook_classifier(setup.model, setup.metric, *knn).fit(ready[way][0])
+                predictions[setup] += fitted.predict(ready[way][1])
             except CentroidsimError as error:
                 failures[setup] = error
                 del predictions[setup]

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from ..data.cells import Row
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError
 from ..metrics import Metric, resolve
@@ -15,7 +14,7 @@ from ..models.pipeline import chained
 from ..reading.options import options_from
 from ..reading.sources import Source
 from ..reading.table import Table, open_table
-from .preparing import SAMPLE_ROWS, suggest_scaling, textbook_classifier, through, transformers
+from .preparing import suggest_scaling, textbook_classifier, through, transformers
 
 
 def fit_csv(
@@ -42,30 +41,32 @@ def fit_csv(
     return fitted
 
 
-def fit_table(table: Table, model: Any, scale: str | None) -> tuple[list[Any], Dataset]:
-    """Fit a textbook model. Gives the fitted steps before it, and a few evenly spread rows."""
+def fit_table(
+    table: Table, model: Any, scale: str | None, also: Callable[[Dataset], object] | None = None
+) -> tuple[list[Any], Dataset]:
+    """Fit a textbook model. Gives the fitted steps before it, and a few evenly spread rows.
+
+    `also` is shown the same rows as the model.
+    """
     if table.schema.label is None:
         raise CentroidsimError("this needs a label", "name its column with {label}")
     streams = isinstance(model, NearestCentroid) and resolve(model.metric).class_center == "mean"
-    chunks = table.chunks() if streams else iter([table.read()])
-    first = next(chunks)
-    steps, sample = transformers(first, scale), first[:0]
-    chunks = _sampled(chain([first], chunks), sample.X)
-    for chunk in _after_fitting(steps, chunks) if steps else chunks:
+    chunks = table.chunks(extras=False)
+    first = next(chunks) if streams else table.joined(chunks)
+    steps = transformers(first, scale, model.metric)
+    chunks = map(_without_unlabelled, chain([first], chunks))
+    for chunk in _after_fitting(steps, filter(None, chunks)) if steps else filter(None, chunks):
         (model.partial_fit if streams else model.fit)(chunk)
-    return steps, sample
+        if also:
+            also(chunk)
+    return steps, Dataset.trusted(
+        table.sample, feature_names=first.feature_names, source=table.schema
+    )
 
 
-def _sampled(chunks: Iterable[Dataset], sample: list[Row]) -> Iterator[Dataset]:
-    """The chunks, while `sample` is filled with a few evenly spread rows."""
-    stride, seen = 1, 0
-    for chunk in chunks:
-        while seen + len(chunk) > stride * SAMPLE_ROWS:
-            stride *= 2
-            del sample[1::2]
-        sample += chunk.X[-seen % stride :: stride]
-        seen += len(chunk)
-        yield chunk
+def _without_unlabelled(chunk: Dataset) -> Dataset:
+    labels = chunk.y or []
+    return chunk if all(labels) else chunk.share([at for at, label in enumerate(labels) if label])
 
 
 def _after_fitting(steps: list[Any], chunks: Iterable[Dataset]) -> Iterator[Dataset]:

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..averages import mean
+from ..averages import mean_and_deviation, present
 from ..data.cells import Row
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, brief, check_choice
-from ..formulas import euclidean, norm
+from ..formulas import norm
 from ..metrics import Metric, resolve
 from ..models.centroid import NearestCentroid
 from ..support.progress import note
 
-SAMPLE_ROWS = 200
-_DOMINANT_SHARE = 0.9
+DOMINANT_SHARE = 0.9
+_SAMPLE_ROWS = 200
 
 
-def transformers(data: Dataset, scale: str | None, unknown: str = "error") -> list[Any]:
+def transformers(data: Dataset, scale: str | None, metric: str | Metric = "euclidean") -> list[Any]:
     """The unfitted steps for a table. Scaling comes first, so that one-hot columns stay 0 or 1."""
     check_choice("scale", scale, (None, "none", "minmax", "standard"))
     text, numeric = data.text_columns(), data.numeric_columns()
@@ -28,18 +28,18 @@ def transformers(data: Dataset, scale: str | None, unknown: str = "error") -> li
         from ..transforms.scaling import MinMaxScaler, StandardScaler
 
         steps.append((MinMaxScaler if scale == "minmax" else StandardScaler)(columns=numeric))
-    if text:
+    if text and not resolve(metric).compares_text:
         from ..transforms.encoding import OneHotEncoder
 
-        steps.append(OneHotEncoder(columns=text, handle_unknown=unknown))
+        steps.append(OneHotEncoder(columns=text, handle_unknown="ignore"))
     return steps
 
 
 def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Dataset, list[Any]]:
     """The rows ready for measuring, and the fitted steps that made them so."""
     if scale is None:
-        suggest_scaling(data[:: 1 + len(data) // SAMPLE_ROWS], metric)
-    steps = [step.fit(data) for step in transformers(data, scale)]
+        suggest_scaling(data.share(range(0, len(data), 1 + len(data) // _SAMPLE_ROWS)), metric)
+    steps = [step.fit(data) for step in transformers(data, scale, metric)]
     return through(steps, data), steps
 
 
@@ -86,21 +86,25 @@ def textbook_classifier(
     return NearestCentroid(metric, max_distance=max_distance)
 
 
+def variance_shares(sample: Dataset, metric: str | Metric) -> list[tuple[float, str | int]]:
+    """Each numeric column's share of the variance, largest first, where that sways the metric."""
+    numeric, text = sample.numeric_columns(), sample.text_columns()
+    if resolve(metric).center in ("mode", "typical") or len(numeric + text) < 2:
+        return []
+    columns = map(present, pick(list(zip(*sample.X)), numeric))
+    spreads = [mean_and_deviation(column)[1] if column else 0.0 for column in columns]
+    # A one-hot column adds about a half to each row's squared distance from the mean.
+    whole = norm([*spreads, (len(text) / 2) ** 0.5]) or 1.0
+    shares = [((s / whole) ** 2, key) for s, key in zip(spreads, map(sample.layout.key, numeric))]
+    return sorted(shares, key=lambda pair: -pair[0])
+
+
 def suggest_scaling(sample: Dataset, metric: str | Metric) -> None:
     """Say so if one column holds nearly all of the variance."""
-    numeric, text = sample.numeric_columns(), sample.text_columns()
-    if resolve(metric).center == "mode" or not numeric or len(numeric + text) < 2:
-        return
-    rows = [pick(row, numeric) for row in sample if None not in row]
-    if not rows:
-        return
-    spreads = [euclidean(c, [m] * len(c)) for c, m in zip(zip(*rows), mean(rows))]
-    # A one-hot column adds about a half to each row's squared distance from the mean.
-    whole = norm([*spreads, (len(text) * len(rows) / 2) ** 0.5])
-    if whole and (share := (max(spreads) / whole) ** 2) > _DOMINANT_SHARE:
-        column = sample.layout.key(numeric[spreads.index(max(spreads))])
-        note(
-            f"hint: column {brief(column)} all but decides the distances ({share:.1%} of the "
-            "variance)",
-            '{scale="standard"} or {scale="minmax"} gives every column a say',
-        )
+    for share, column in variance_shares(sample, metric)[:1]:
+        if share > DOMINANT_SHARE:
+            note(
+                f"hint: column {brief(column)} all but decides the distances ({share:.1%} of the "
+                "variance)",
+                '{scale="standard"} or {scale="minmax"} gives every column a say',
+            )

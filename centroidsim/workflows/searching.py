@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..data.cells import Row
 from ..data.dataset import Dataset
+from ..errors import CentroidsimError
 from ..metrics import Metric
 from ..search.index import Neighbor, NeighborIndex
 from ..search.pairwise import pairwise_distances, similarity_matrix
@@ -26,6 +27,17 @@ def nearest_rows(
     if isinstance(query, int):
         return index.nearest_to_row(query, k)
     return index.nearest(one_through(steps, query), k)
+
+
+def row_numbered(data: Dataset, number: int) -> int:
+    """Where the row that has this number in the file stands in the Dataset."""
+    numbers = data.row_numbers or range(len(data))
+    if number not in numbers:
+        why = (
+            "it was left out" if 0 <= number < numbers[-1] else f"rows run from 0 to {numbers[-1]}"
+        )
+        raise CentroidsimError(f"there is no row {number}; {why}")
+    return numbers.index(number)
 
 
 def table_matrix(

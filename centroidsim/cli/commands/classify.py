@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...errors import CentroidsimError, listing
+from ...errors import CentroidsimError, brief, listing
 from ...support.text import figure
-from ...workflows.classifying import Classified, classify_csv
+from ...workflows.classifying import Classified, Verdict, classify_csv
 from .. import arguments
 from ..arguments import reading_options
 from ..inputs import model_options, source_of
@@ -54,7 +54,16 @@ def _headings(result: Classified) -> list[str]:
 
 def _print_verdicts(text: str, result: Classified, at: int) -> None:
     header, verdicts = ["class", *_headings(result)], result.verdicts[at]
-    rows = [[label, *(v.values[label] for v in verdicts.values())] for label in result.classes]
+    rows = [
+        [
+            label,
+            *(
+                "undefined" if v.values[label] is None else v.values[label]
+                for v in verdicts.values()
+            ),
+        ]
+        for label in result.classes
+    ]
     if result.averages and len(result.averages[0]) <= _MOST_COLUMNS_TO_SHOW:
         header.insert(1, "average")
         for row, average in zip(rows, result.averages):
@@ -63,22 +72,37 @@ def _print_verdicts(text: str, result: Classified, at: int) -> None:
         say("table", line)
     print_table("table", header, rows)
     say("table")
-    for metric, (values, winner) in verdicts.items():
-        tied = [label for label in values if label != winner and values[label] == values[winner]]
-        tie = f" (a tie with {listing(tied)})" if tied else ""
-        say("table", f"nearest by {metric}: {winner}{tie}")
+    for metric, verdict in verdicts.items():
+        say("table", f"nearest by {metric}: {_winner(verdict)}")
+    if result.deciding:
+        verb = "decides" if len(result.deciding) == 1 else "decide"
+        columns = " and ".join(f"column {brief(key)}" for key in result.deciding)
+        say("table")
+        say(
+            "table",
+            f"{columns} all but {verb} those distances, so here every column has an equal say:",
+        )
+        for metric, verdict in result.standardized[at].items():
+            say("table", f"after standardising, nearest by {metric}: {_winner(verdict)}")
+
+
+def _winner(verdict: Verdict) -> str:
+    values, winner = verdict
+    if winner is None:
+        return "undefined"
+    tied = [label for label in values if label != winner and values[label] == values[winner]]
+    return f"{winner}" + (f" (a tie with {listing(tied)})" if tied else "")
 
 
 def _print_records(style: str, texts: list[str], result: Classified) -> None:
     winners = [f"nearest by {metric}" for metric in result.verdicts[0]]
-    rows = [
-        [
-            text,
-            label,
-            *(v.values[label] for v in found.values()),
-            *(v.winner for v in found.values()),
+    winners += [f"{name} after standardising" for name in winners if result.deciding]
+    rows = []
+    for at, text in enumerate(texts):
+        raw = list(result.verdicts[at].values())
+        verdicts = raw + list(result.standardized[at].values() if result.deciding else ())
+        rows += [
+            [text, c, *(v.values[c] for v in raw), *(v.winner for v in verdicts)]
+            for c in result.classes
         ]
-        for text, found in zip(texts, result.verdicts)
-        for label in result.classes
-    ]
     print_table(style, ["vector", "class", *_headings(result), *winners], rows)

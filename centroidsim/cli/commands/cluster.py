@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
+from ...averages import present
 from ...data.labels import in_order
 from ...errors import CentroidsimError, brief
 from ...models.dbscan import NOISE
@@ -13,7 +14,7 @@ from ...reading.functions import read_rows
 from ...workflows.clustering import cluster
 from .. import arguments
 from ..arguments import given, reading_options
-from ..inputs import model_options, refuse_overwriting, source_of
+from ..inputs import model_options, source_of
 from ..output import print_table, say
 from ..rows import drawable, identity, identity_header, save_figure
 
@@ -44,7 +45,6 @@ def configure(parser: arguments.Parser) -> None:
 def run(args: Namespace) -> None:
     if args.k is not None and args.min_samples is not None:
         raise CentroidsimError("--min-samples is for --eps")
-    refuse_overwriting(args.svg, args.file)
     k, eps = _number("-k", args.k, int), _number("--eps", args.eps, float)
     options = {**model_options(args), **given(args, "min_samples")}
     data = read_rows(source_of(args.file), **reading_options(args))
@@ -71,16 +71,11 @@ def _number(flag: str, text: str | None, kind: Any) -> Any:
         raise CentroidsimError(f"{flag} must be {wanted} or auto; got {brief(text)}") from None
 
 
-def _print_sizes(clusters: list[int], labels: list[Any]) -> None:
+def _print_sizes(clusters: list[Any], labels: list[Any]) -> None:
     """Each cluster's size and, if the file has labels, how many rows it holds of each."""
     sizes, pairs = Counter(clusters), Counter(zip(clusters, labels))
-    shown = in_order(labels) if len(set(labels)) <= _MOST_LABELS_TO_SHOW else []
-    rows = [
-        [
-            "noise" if cluster == NOISE else cluster,
-            sizes[cluster],
-            *(pairs[cluster, s] for s in shown),
-        ]
-        for cluster in sorted(sizes, key=lambda cluster: (cluster == NOISE, cluster))
-    ]
+    shown = in_order(present(labels)) if len(set(labels)) <= _MOST_LABELS_TO_SHOW else []
+    others = {NOISE: "noise", None: "no values"}
+    order = [*sorted(sizes.keys() - others), *(cluster for cluster in others if cluster in sizes)]
+    rows = [[others.get(c, c), sizes[c], *(pairs[c, label] for label in shown)] for c in order]
     print_table("table", ["cluster", "rows", *shown], rows)

@@ -34,11 +34,7 @@ def configure(parser: arguments.Parser) -> None:
 def run(args: Namespace) -> None:
     options = reading_options(args)
     data = read_csv(source_of(args.file), **options)
-    test = (
-        read_like(source_of(args.test), data.source, **options)
-        if args.test and data.source
-        else None
-    )
+    test = read_like(source_of(args.test), data, **options) if args.test else None
     result = evaluate(data, test=test, ordered=args.ordered, **model_options(args))
     rows: list[list[Any]] = [[*setup, score] for setup, score in result.scores.items()]
     rows.append(["majority baseline", None, None, result.baseline])

@@ -8,18 +8,16 @@ from ...export.python import export_python
 from ...storage import load
 from ...support.files import write_text
 from .. import arguments
-from ..inputs import refuse_overwriting
 from ..terminal import remark
 
 
 def configure(parser: arguments.Parser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file written by fit")
+    parser.add_argument("model_file", metavar="MODEL", help="a file written by fit")
     parser.add_argument("-o", "--output", metavar="FILE.py", help="default: standard output")
 
 
 def run(args: Namespace) -> None:
-    refuse_overwriting(args.output, args.model)
-    source = export_python(load(args.model))
+    source = export_python(load(args.model_file))
     if args.output:
         write_text(args.output, source)
         remark(f"wrote {args.output}; import it and call predict(row)")

@@ -9,7 +9,7 @@ from ...storage import save
 from ...workflows.fitting import fit_csv
 from .. import arguments
 from ..arguments import reading_options
-from ..inputs import model_options, refuse_overwriting, source_of
+from ..inputs import model_options, source_of
 from ..terminal import remark
 
 
@@ -30,7 +30,6 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    refuse_overwriting(args.output, args.file)
     model = fit_csv(source_of(args.file), **model_options(args), **reading_options(args))
     save(model, args.output)
     remark(f"saved {args.output}, with the classes {listing(model.classes_)}")

@@ -11,7 +11,7 @@ from ...reading.functions import read_rows
 from ...workflows.searching import table_matrix
 from .. import arguments
 from ..arguments import reading_options
-from ..inputs import metric_name, refuse_overwriting, source_of
+from ..inputs import metric_name, source_of
 from ..output import print_table
 from ..rows import identity, identity_header, save_figure
 
@@ -26,7 +26,6 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    refuse_overwriting(args.svg, args.file)
     metric = metric_name(args.metric, "cosine" if args.similarity else "euclidean")
     data = read_rows(source_of(args.file), **reading_options(args))
     matrix = table_matrix(data, metric=metric, scale=args.scale, similarity=args.similarity)
@@ -35,13 +34,18 @@ def run(args: Namespace) -> None:
         if args.format == "table" and sys.stdout.isatty():
             return
     rows = (identity(data, at) + row for at, row in enumerate(matrix))
-    print_table(args.format, [*identity_header(data), *range(len(data))], rows, places=6)
+    print_table(
+        args.format,
+        [*identity_header(data), *map(data.number_of, range(len(data)))],
+        rows,
+        places=6,
+    )
 
 
 def _draw(matrix: list[list[float]], data: Dataset, value: str, path: str) -> None:
     from ...plot.heat import heatmap
 
-    labels, axis = data.y, "row"
+    labels, axis = data.y and [label or "no label" for label in data.y], "row"
     if labels:
         order = sorted(range(len(data)), key=labels.__getitem__)
         matrix, labels = [pick(matrix[row], order) for row in order], pick(labels, order)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from typing import Any
 
 from ...data.dataset import Dataset
 from ...errors import CentroidsimError, listing
@@ -10,10 +11,10 @@ from ...reading.functions import read_rows
 from ...reading.vector import parse_vector
 from ...search.index import Neighbor
 from ...workflows.preparing import one_through
-from ...workflows.searching import nearest_rows
+from ...workflows.searching import nearest_rows, row_numbered
 from .. import arguments
 from ..arguments import reading_options
-from ..inputs import metric_name, refuse_overwriting, source_of
+from ..inputs import metric_name, source_of
 from ..output import print_table
 from ..rows import drawable, identity, identity_header, save_figure
 from ..terminal import remark
@@ -35,15 +36,15 @@ def configure(parser: arguments.Parser) -> None:
 def run(args: Namespace) -> None:
     if (args.row is None) == (args.vector is None):
         raise CentroidsimError("give either a VECTOR or --row N")
-    refuse_overwriting(args.svg, args.file)
     metric = metric_name(args.metric)
     data = read_rows(source_of(args.file), **reading_options(args))
     assert data.source
-    query = args.row if args.vector is None else parse_vector(args.vector, data.source)
+    row = None if args.row is None else row_numbered(data, args.row)
+    query: Any = parse_vector(args.vector, data.source) if row is None else row
     found = nearest_rows(data, query, args.k, metric=metric, scale=args.scale)
-    if args.vector is None:
-        query, called = data[args.row], data.where(args.row)
-        remark(f"starting from {called}: {listing([*query, *identity(data, args.row)[2:]])}")
+    if row is not None:
+        query, called = data[row], data.where(row)
+        remark(f"starting from {called}: {listing([*query, *identity(data, row)[2:]])}")
     else:
         called = args.vector.strip()
     if args.svg:

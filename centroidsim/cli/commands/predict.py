@@ -17,7 +17,7 @@ from ..terminal import remark
 
 
 def configure(parser: arguments.Parser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file written by fit")
+    parser.add_argument("model_file", metavar="MODEL", help="a file written by fit")
     arguments.add_file(parser, roles=False)
     parser.add_argument("--max-distance", type=float, metavar="D", help="give no answer beyond D")
     parser.add_argument(
@@ -28,14 +28,16 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    model = load(args.model, metric=args.metric and metric_name(args.metric))
+    model = load(args.model_file, metric=args.metric and metric_name(args.metric))
     options = {**given(args, "max_distance"), **reading_options(args)}
     statuses: Counter[str] = Counter()
     printer = None
     try:
         for names, cells, answers in predict_csv(model, source_of(args.file), **options):
             statuses.update(answer.status for answer in answers)
-            printer = printer or Printer(args.format, [*names, "prediction", "distance", "status"])
+            printer = printer or Printer(
+                args.format, [*names, "prediction", "distance", "status", "note"]
+            )
             printer.write([[*row, *_shown(answer)] for row, answer in zip(cells, answers)])
     finally:
         if printer:
@@ -45,5 +47,5 @@ def run(args: Namespace) -> None:
 
 
 def _shown(answer: Prediction) -> tuple[Any, ...]:
-    prediction, distance, status, error = answer
-    return prediction, distance, f"{status}: {in_flags(error)}" if error else status
+    prediction, distance, status, remark, error = answer
+    return prediction, distance, f"{status}: {in_flags(error)}" if error else status, remark

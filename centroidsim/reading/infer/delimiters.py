@@ -15,7 +15,8 @@ DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", SPAC
 
 def find_delimiter(lines: list[str]) -> str:
     """Excel's `sep=` line if there is one, else the delimiter that makes the best table."""
-    lines = [line for line in lines if line.strip()][:SAMPLE_LINES]
+    lines = [line for line in lines if line.strip()]
+    lines = ([line for line in lines if line[0] != "#"] or lines)[:SAMPLE_LINES]
     first = lines[0].strip('"\r\n') if lines else ""
     if first[:4].lower() == "sep=" and len(first.rstrip(first[4:5])) == 4 < len(first):
         return first[4] if first[4] not in '"\0' else ","

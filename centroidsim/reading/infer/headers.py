@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ...data.cells import is_gap_marker
 from ...data.columns import loose_name
-from ..notation import is_failed_number, is_gap_marker, is_number, to_number, unit_of
+from ..notation import is_failed_number, is_number, to_number, unit_of
 from ..options import Options
 from ..records import SPACES, Broken, filled_width
 from .names import names_identifier, names_label
@@ -43,7 +44,7 @@ class DataRows:
         """A header's names, one for each column."""
         if not self.fits(header):
             return ["", *header]
-        return [header[0].removeprefix("# "), *header[1:]]
+        return [header[0][1:] if header[0][:1] == "#" and header[0][1:] else header[0], *header[1:]]
 
     def is_clean(self, row: list[str]) -> bool:
         """A row with numbers, and no words, where the numbers belong."""
@@ -51,12 +52,10 @@ class DataRows:
         return bool(numbers) and not words
 
     def is_title(self, row: list[str], no_header: bool) -> bool:
-        """A comment, or a line with too little on it to be a row of the table."""
+        """A line with too little on it to be a row of the table."""
         if isinstance(row, Broken) or self.is_clean(row):
             return False
         first = row[0].strip()
-        if first == "#" and self._by_spaces or first.startswith(("# ", "##")):
-            return not is_failed_number(first)
         if is_number(first) or self._recurs(row):
             return False
         if self._is_sparse(row) or (first.endswith(":") and not self.fits(row)):
@@ -67,7 +66,7 @@ class DataRows:
     def could_be_header(self, row: list[str]) -> bool:
         """Whether a row has a cell for each column, or for all but R's column of row names."""
         if self.fits(row):
-            return not (self._by_spaces and row[0] == "#")
+            return True
         if not 0 < filled_width(row) == self._filled - 1:
             return False
         if any(map(is_number, row)) and not self.has_known_name(row):
@@ -108,7 +107,7 @@ class DataRows:
         if self.has_known_name(row):
             return True
         if not self._numeric:
-            return None
+            return self._stands_out(row, [other for other in below if self.fits(other)]) or None
         if not self._in_numeric_columns(row)[0]:
             return self.is_names(row)
         values = [to_number(cell, None) for cell in row[: self._filled] if is_number(cell)]
@@ -132,10 +131,21 @@ class DataRows:
         names = [row[at].strip() for at in self._numeric if at > 0]
         return all(names) and len(set(names)) == len(names)
 
+    def _stands_out(self, row: list[str], below: Sequence[list[str]]) -> bool:
+        """Whether text that does not recur is unlike that below: in its capitals, or in being new
+        where a few values fill many rows."""
+        for at in self._others if len(below) > 2 else ():
+            cells = {other[at].strip() for other in below} - {""}
+            cases = {(cell.islower(), cell.isupper()) for cell in cells}
+            other_case = len(cases) == 1 and (row[at].islower(), row[at].isupper()) not in cases
+            if row[at].strip().isalpha() and (other_case or 0 < 10 * len(cells) <= len(below)):
+                return not any(row[n].strip() == r[n].strip() for r in below for n in self._others)
+        return False
+
     def _are_numbered_names(
         self, row: list[str], values: list[float | None], below: Sequence[list[str]]
     ) -> bool | None:
-        """pandas' 0, 1, 2 is a header. Years or wavelengths unlike the data may be one."""
+        """pandas' 0, 1, 2 is a header, and so are years unlike the data. Wavelengths may be."""
         ranges = []
         for at in self._numeric:
             cell = to_number(row[at], None)
@@ -151,7 +161,9 @@ class DataRows:
         whole = [value for value in values if value is not None and value.is_integer()]
         if len(whole) < len(values) or sorted(set(whole)) != whole or any(ranges):
             return False
-        return None if len(below) >= 10 or 1900 <= whole[0] < whole[-1] <= 2100 else False
+        if 1900 <= whole[0] < whole[-1] <= 2100:
+            return True
+        return None if len(below) >= 10 else False
 
     def _is_sparse(self, row: list[str]) -> bool:
         filled = sum(bool(cell.strip()) for cell in row)

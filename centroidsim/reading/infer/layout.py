@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
-from unicodedata import normalize
 
 from ...data.columns import first_repeat
 from ...errors import CsvError, brief, counted
-from ..notation import is_number
+from ..notation import is_number, plain_text
 from ..options import Options
 from ..records import Broken, Records, filled_width, row_error
+from .comments import Comments, starts_with_hash, uncommented
 from .headers import DataRows
 
 
 class Layout(NamedTuple):
-    """`start` counts the rows above the data. `names` is None if there is no header."""
+    """`names` is None if there is no header. `data` holds the first rows below line `above`."""
 
     width: int
     names: list[str] | None
-    start: int
+    data: Records
+    above: int
+    comments: Comments
     notes: list[str]
+
+    def rows_in(self, batches: Iterable[Records]) -> Iterator[Records]:
+        """The rows of data among all of the file's rows."""
+        for batch in batches:
+            if batch.lines and batch.lines[0] <= self.above:
+                batch = batch.part(bisect_right(batch.lines, self.above))
+            yield self.comments.removed_from(batch)
+
+
+class NoData(CsvError):
+    """A file that has no rows of data, or none yet."""
 
 
 class UnclearHeader(CsvError):
@@ -29,32 +43,84 @@ class UnclearHeader(CsvError):
 
 
 def find_layout(
-    head: Records, delimiter: str, options: Options, header: int | None = None
+    head: Records,
+    delimiter: str,
+    options: Options,
+    is_header: Callable[[list[str]], bool | None] | None = None,
 ) -> Layout:
-    """The layout shown by a file's first rows, none of them blank. The `header` may be known."""
-    rows, lines = head
-    body = DataRows(rows, common_width(head), delimiter, options)
-    if header is not None and not body.could_be_header(rows[header]):
-        body = DataRows(rows, len(rows[header]), delimiter, options)
+    """The layout shown by a file's first rows, none of them blank.
+
+    `is_header` knows the columns already. It gives True for their names, False for a row of their
+    values, and None for anything else.
+    """
+    comments = Comments.of(head.rows, common_width(head))
+    everything, head = head, comments.removed_from(head)
+    if not head.rows:
+        raise NoData("the file has only comments: there are no data rows")
+    header = (
+        _known_header(head.rows, is_header) if is_header and options.header is not False else None
+    )
+    if header is not None and is_header:
+        # The rows under a later header may have another width.
+        later = (
+            n
+            for n in range(header + 2, len(head.rows))
+            if len(head.rows[n]) != len(head.rows[header]) and is_header(head.rows[n])
+        )
+        head = head.part(0, next(later, None))
+    body = DataRows(head.rows, common_width(head), delimiter, options)
+    if header is not None and not body.could_be_header(head.rows[header]):
+        body = DataRows(head.rows, len(head.rows[header]), delimiter, options)
     if header is None and options.header is not False:
-        header = _find_header(head, body, options.header is True)
+        head, header = _with_header(head, everything, body, delimiter, options)
+    rows, lines = head
     if header is None:
-        start = _count_titles(rows, body, options.header is False)
-        names, notes, titles = None, ["no header"], start
+        start = titles = _count_titles(rows, body, options.header is False)
+        names, notes = None, ["no header"]
     else:
         start, titles = header + 1, header
         names, notes = body.names_in(rows[header]), [f"header on line {lines[header]}"]
         if start < len(rows) and body.is_units(rows[start]):
             notes.append(f"skipped a row of units on line {lines[start]}")
             start += 1
+    if start == len(rows):
+        raise NoData("there is a header, but no data rows", line=lines[-1])
     if titles:
         notes.append(f"skipped {counted(titles, 'line')} above the table")
+    if any(map(comments.includes, everything.rows)):
+        notes.append("lines that start with # are comments")
     width = max((filled_width(row) for row in rows[start:] if body.fits(row)), default=1)
     if names is not None:
         width = max(width, filled_width(names))
-        names = [normalize("NFC", name.strip()) for name in names + [""] * width][:width]
+        names = [plain_text(name) for name in names + [""] * width][:width]
         _refuse_repeats(names, lines[titles])
-    return Layout(width, names, start, notes)
+    return Layout(width, names, head.part(start), lines[start - 1] if start else 0, comments, notes)
+
+
+def _known_header(
+    rows: Sequence[list[str]], is_header: Callable[[list[str]], bool | None]
+) -> int | None:
+    verdicts = ((at, is_header(row)) for at, row in enumerate(rows))
+    at, verdict = next((pair for pair in verdicts if pair[1] is not None), (0, False))
+    return at if verdict else None
+
+
+def _with_header(
+    head: Records, everything: Records, body: DataRows, delimiter: str, options: Options
+) -> tuple[Records, int | None]:
+    """The rows and the position of their header, which may be the last comment above them."""
+    above = bisect_left(everything.lines, head.lines[0]) - 1
+    comment = uncommented(everything.rows[above], delimiter) if above >= 0 else []
+    is_names = bool(comment) and body.fits(comment) and not body.is_clean(comment)
+    try:
+        header = _find_header(head, body, options.header is True and not is_names)
+    except UnclearHeader:
+        if not is_names:
+            raise
+        header = None
+    if header is None and is_names:
+        return Records([comment, *head.rows], [everything.lines[above], *head.lines]), 0
+    return head, header
 
 
 def common_width(head: Records) -> int:
@@ -62,7 +128,8 @@ def common_width(head: Records) -> int:
     rows = [row for row in head.rows if not isinstance(row, Broken)]
     if not rows:
         raise row_error(head.rows[0], "there are no rows", head.lines[0])
-    voters = [r for r in rows if (len(r) > 1 or is_number(r[0])) and not r[0].startswith("# ")]
+    voters = [r for r in rows if len(r) > 1 or is_number(r[0])]
+    voters = [r for r in voters if not starts_with_hash(r)] or voters
     widths = [len(row) for row in voters or rows]
     votes = Counter(widths)
     last = widths[-1]

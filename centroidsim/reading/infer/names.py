@@ -6,18 +6,10 @@ from ...data.columns import loose_name
 
 LABEL_NAMES = ("label", "class", "species", "target", "category")
 _ID_NAMES = ("", "#", "id", "index", "row", "unnamed: 0")
-_TIME_WORDS = {
-    "time",
-    "timestamp",
-    "date",
-    "datetime",
-    "epoch",
-    "unixtime",
-    "uptime",
-    "millis",
-    "elapsed",
-    "ts",
-}
+CLOCK_WORDS = {"timestamp", "date", "datetime", "epoch", "unixtime", "uptime", "millis", "ts"}
+TIME_WORDS = {"time", "elapsed"}
+"""These may name a clock, but also a measurement such as a runner's time."""
+_SERIAL_WORDS = {"no", "nr", "num", "number", "seq", "serial", "code"}
 
 
 def names_label(name: str) -> bool:
@@ -36,9 +28,9 @@ def names_identifier(name: str) -> bool:
     )
 
 
-def names_counter(name: str) -> bool:
-    """What people write above row numbers. It proves nothing alone: NO is also a gas."""
-    return loose_name(name).rstrip(".") in ("no", "nr", "num", "number", "s.no", "seq")
+def names_serial(name: str) -> bool:
+    """A last word such as No. or number. It proves nothing alone: NO is also a gas."""
+    return not _SERIAL_WORDS.isdisjoint(words_of(name)[-1:]) or names_code(name)
 
 
 def names_code(name: str) -> bool:
@@ -46,9 +38,9 @@ def names_code(name: str) -> bool:
     return loose_name(name).endswith(("number", "code"))
 
 
-def names_time(name: str) -> bool:
-    """A word such as time, date or epoch."""
-    spaced = "".join(
+def words_of(name: str) -> list[str]:
+    """The words of a name such as `StaffNumber` or `start_time`, in lower case."""
+    letters = (
         " " + letter
         if letter.isupper() and before.islower()
         else letter
@@ -56,4 +48,4 @@ def names_time(name: str) -> bool:
         else " "
         for before, letter in zip(" " + name, name)
     )
-    return not _TIME_WORDS.isdisjoint(spaced.lower().split())
+    return "".join(letters).lower().split()

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
-from operator import ge, le
-from typing import Any
 
-from ...data.cells import all_finite
-from ..notation import is_date, is_failed_number, is_gap_marker, is_number, to_number, unit_of
+from ...averages import present
+from ...data.cells import all_finite, is_gap_marker
+from ..notation import is_date, is_failed_number, is_number, to_number, unit_of
 from ..options import FEW, NEARLY_ALL
-from .names import names_counter, names_identifier, names_time
 
-NUMERIC, QUANTITY, DATE, TEXT, EMPTY = "numeric", "quantity", "date", "text", "empty"
+NUMERIC, QUANTITY, DATE, EMPTY = "numeric", "quantity", "date", "empty"
+CATEGORY, NAME, PROSE = "category", "names", "free text"
+TEXT_KINDS = (CATEGORY, NAME, PROSE)
 
-_ROWS_TO_COUNT = 20
+_MOST_BANDS = 10
+_RARE = 0.05
+_WORDS_IN_PROSE, _LETTERS_IN_PROSE = 7, 60
 
 
 class Profile:
@@ -42,46 +44,44 @@ class Profile:
         return tally
 
     @cached_property
-    def kind(self) -> str:
-        """What most of the cells are. One bad cell never changes it."""
-        try:
-            if not self._markers and all_finite(list(map(float, self.cells))):
-                return NUMERIC
-        except ValueError:
-            pass
-        tally = {cell: count for cell, count in self.tally.items() if not is_gap_marker(cell)}
-
-        def most_are(test: Callable[[str], object]) -> bool:
-            return 2 * sum(count for cell, count in tally.items() if test(cell)) >= sum(
-                tally.values()
-            )
-
-        if not tally:
-            return EMPTY
-        if most_are(lambda cell: is_number(cell) or is_failed_number(cell)):
-            return NUMERIC
-        if most_are(is_date):
-            return DATE
-        units = set(filter(None, map(unit_of, tally)))
-        is_measure = len(units) == 1 or any(certain for _, certain in units)
-        if is_measure and most_are(lambda cell: unit_of(cell) or is_number(cell)):
-            return QUANTITY
-        return TEXT
-
-    @cached_property
     def values(self) -> list[float]:
         """The cells that are numbers."""
-        numbers = (
-            to_number(c, self._decimal) for c in self.cells if c.strip() not in self._markers
-        )
-        return [number for number in numbers if number is not None]
+        with suppress(ValueError):
+            if self._decimal == "." and not self._markers:
+                numbers = list(map(float, self.cells))
+                if all_finite(numbers):
+                    return numbers
+        known = {cell: to_number(cell, self._decimal) for cell in self.tally}
+        return present(map(known.get, map(str.strip, self.cells)))
+
+    @cached_property
+    def kind(self) -> str:
+        """What the cells are. One bad cell among numbers does not change it."""
+        if len(self.values) == len(self.cells):
+            return NUMERIC
+        filled = {cell: count for cell, count in self.tally.items() if not is_gap_marker(cell)}
+        words = {c: n for c, n in filled.items() if not (is_number(c) or is_failed_number(c))}
+        if not words:
+            return NUMERIC if filled else EMPTY
+        size, wordy = sum(filled.values()), sum(words.values())
+        if 2 * sum(count for cell, count in words.items() if is_date(cell)) >= size:
+            return DATE
+        if self._is_banded(filled, words):
+            return CATEGORY
+        units = {cell: unit for cell in words if (unit := unit_of(cell))}
+        is_measure = len(set(units.values())) == 1 or any(sure for _, sure in units.values())
+        if is_measure and 2 * (size - wordy + sum(words[cell] for cell in units)) >= size:
+            return QUANTITY
+        if self._is_codes(words, size):
+            return NAME
+        if 2 * wordy <= size or (len(words) <= 3 and len(filled) > FEW):
+            return NUMERIC
+        return self._kind_of_text()
 
     @property
     def is_whole(self) -> bool:
         """Whether the column holds only whole numbers."""
-        return (
-            self.kind == NUMERIC and bool(self.values) and all(map(float.is_integer, self.values))
-        )
+        return self.kind == NUMERIC and bool(self.values) and self._numbers_are_whole()
 
     @property
     def distinct_share(self) -> float:
@@ -99,52 +99,41 @@ class Profile:
         return len(self.tally) == 1
 
     @property
-    def is_row_names(self) -> bool:
-        """Whether nearly every row has text of its own."""
-        return self.kind == TEXT and len(self.tally) > 1 and self.distinct_share >= NEARLY_ALL
-
-    @property
     def holds_class_numbers(self) -> bool:
         """Whether the column holds few distinct whole numbers."""
         return self.is_whole and len(set(self.values)) <= FEW
 
-    @property
-    def is_identifier(self) -> bool:
-        """Whether the column is named as an id, or comes first and counts the rows."""
-        if self.name is not None and names_identifier(self.name):
+    def _numbers_are_whole(self) -> bool:
+        return all(map(float.is_integer, self.values))
+
+    def _is_banded(self, filled: dict[str, int], words: dict[str, int]) -> bool:
+        """Whether words recur among a few whole numbers, as in 0, 1, 2, 3+."""
+        numbers, wordy = len(filled) - len(words), sum(words.values())
+        is_top_band = all(word.endswith("+") and is_number(word[:-1]) for word in words)
+        if not (is_top_band or wordy >= 2 * len(words)) or any("." in cell for cell in words):
+            return False
+        if len(filled) <= _MOST_BANDS and self._numbers_are_whole():
             return True
-        enough = 3 if names_counter(self.name or "") else _ROWS_TO_COUNT
-        if self.at > 0 or not self.is_whole or len(self.values) < enough:
-            return False
-        return self.values[0] in (0, 1) and _nearly_always(lambda a, b: b == a + 1, self.values)
+        is_common = wordy > _RARE * len(self.cells) or is_top_band
+        return 0 < numbers <= min(FEW, len(self.values) / 3) and is_common and len(words) <= 3
 
-    @cached_property
-    def is_timestamp(self) -> bool:
-        """Whether the column is in order, and a date, named as a time, or the size of Unix time."""
-        named = bool(self.name and names_time(self.name))
-        if self.kind == DATE:
-            parts = [[int(n) for n in re.findall(r"\d{1,9}", cell)] for cell in self.cells]
-            # The year may come first, or last after either the day or the month.
-            readings = (
-                parts,
-                [p[2::-1] + p[3:] for p in parts],
-                [p[2:3] + p[:2] + p[3:] for p in parts],
-            )
-            return any(_nearly_always(way, times) for times in readings for way in (le, ge))
-        if self.kind != NUMERIC or not (named or _is_unix_time(self._first_number())):
-            return False
-        return _nearly_always(le, self.values) and len(set(self.values)) > 1
+    def _is_codes(self, words: dict[str, int], size: int) -> bool:
+        """Whether whole numbers stand among many different codes such as A/5 2117."""
+        codes = [word for word in words if any(map(str.isdecimal, word))]
+        are_many = len(codes) > max(1, _RARE * size) and 2 * len(codes) > len(words)
+        return (
+            are_many
+            and bool(self.values)
+            and self._numbers_are_whole()
+            and self.distinct_share > 0.5
+        )
 
-    def _first_number(self) -> float:
-        numbers = (to_number(cell, self._decimal) for cell in self.cells)
-        return next((number for number in numbers if number is not None), 0.0)
-
-
-def _nearly_always(holds: Callable[[Any, Any], bool], values: Sequence[Any]) -> bool:
-    """Whether it holds from each value to the next. A lost line or a reboot may break it."""
-    return len(values) > 1 and sum(map(holds, values, values[1:])) >= NEARLY_ALL * (len(values) - 1)
-
-
-def _is_unix_time(value: float) -> bool:
-    """From 1990 to 2100, in seconds, milliseconds, microseconds or nanoseconds."""
-    return any(6.3e8 <= value / unit <= 4.1e9 for unit in (1, 1e3, 1e6, 1e9))
+    def _kind_of_text(self) -> str:
+        count = len(self.tally)
+        is_long = (
+            sum(len(cell.split()) for cell in self.tally) >= _WORDS_IN_PROSE * count
+            or sum(map(len, self.tally)) > _LETTERS_IN_PROSE * count
+        )
+        if is_long and (count > FEW or self.distinct_share > 0.5):
+            return PROSE
+        return NAME if count > 1 and self.distinct_share >= NEARLY_ALL else CATEGORY
