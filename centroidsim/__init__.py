@@ -9,15 +9,18 @@ _MODULES = {
     "data.dataset": "Dataset",
     "errors": "CentroidsimError CsvError DataWarning",
     "evaluation.clusters": "choose_k silhouette_score suggest_eps",
+    "evaluation.report": "Report",
     "evaluation.scores": "accuracy_score confusion_matrix cross_val_score",
     "evaluation.splitting": "train_test_split",
     "export.python": "export_python",
+    "learning.metrics": "discriminant gower mahalanobis relevance standardized",
     "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski "
     "register_metric",
     "models.centroid": "NearestCentroid",
     "models.dbscan": "DBSCAN",
     "models.kmeans": "KMeans",
-    "models.knn": "KNeighborsClassifier",
+    "models.knn": "KNeighborsClassifier KNeighborsRegressor",
+    "models.mahalanobis": "MahalanobisCentroid",
     "models.pipeline": "Pipeline make_pipeline",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
@@ -26,6 +29,7 @@ _MODULES = {
     "samples": "load_iris load_penguins",
     "search.index": "Neighbor NeighborIndex",
     "search.pairwise": "pairwise_distances similarity_matrix",
+    "selection.auto": "AutoClassifier AutoRegressor",
     "storage": "load save",
     "transforms.encoding": "OneHotEncoder",
     "transforms.scaling": "MinMaxScaler StandardScaler",
@@ -51,11 +55,17 @@ if TYPE_CHECKING:
     from .evaluation.clusters import choose_k as choose_k
     from .evaluation.clusters import silhouette_score as silhouette_score
     from .evaluation.clusters import suggest_eps as suggest_eps
+    from .evaluation.report import Report as Report
     from .evaluation.scores import accuracy_score as accuracy_score
     from .evaluation.scores import confusion_matrix as confusion_matrix
     from .evaluation.scores import cross_val_score as cross_val_score
     from .evaluation.splitting import train_test_split as train_test_split
     from .export.python import export_python as export_python
+    from .learning.metrics import discriminant as discriminant
+    from .learning.metrics import gower as gower
+    from .learning.metrics import mahalanobis as mahalanobis
+    from .learning.metrics import relevance as relevance
+    from .learning.metrics import standardized as standardized
     from .metrics import Metric as Metric
     from .metrics import angle as angle
     from .metrics import chebyshev as chebyshev
@@ -70,6 +80,8 @@ if TYPE_CHECKING:
     from .models.dbscan import DBSCAN as DBSCAN
     from .models.kmeans import KMeans as KMeans
     from .models.knn import KNeighborsClassifier as KNeighborsClassifier
+    from .models.knn import KNeighborsRegressor as KNeighborsRegressor
+    from .models.mahalanobis import MahalanobisCentroid as MahalanobisCentroid
     from .models.pipeline import Pipeline as Pipeline
     from .models.pipeline import make_pipeline as make_pipeline
     from .plot.figure import Figure as Figure
@@ -84,6 +96,8 @@ if TYPE_CHECKING:
     from .search.index import NeighborIndex as NeighborIndex
     from .search.pairwise import pairwise_distances as pairwise_distances
     from .search.pairwise import similarity_matrix as similarity_matrix
+    from .selection.auto import AutoClassifier as AutoClassifier
+    from .selection.auto import AutoRegressor as AutoRegressor
     from .storage import load as load
     from .storage import save as save
     from .transforms.encoding import OneHotEncoder as OneHotEncoder

@@ -10,7 +10,7 @@ from math import frexp, fsum, inf, ldexp, sqrt, ulp
 from operator import add, neg
 from typing import Any, NamedTuple
 
-from .data.cells import ANY, DIRECTIONS, NUMBERS, CellRule, Row, check_vector
+from .data.cells import ANY, Row, check_vector
 from .data.labels import check_comparable, in_order
 from .errors import CentroidsimError
 from .formulas import unit
@@ -181,11 +181,11 @@ def center_of(rows: Sequence[Row], center: Center) -> Row:
 def class_centers(
     classes: Mapping[Any, list[Row]], center: Center, has_gaps: bool
 ) -> dict[Any, Row]:
-    """Each class's centre. Only the median and the mode can skip gaps; others see them filled."""
+    """Each class's centre. A centre that cannot skip gaps sees them filled."""
     if not has_gaps:
         return {label: center_of(rows, center) for label, rows in classes.items()}
     everything = list(chain.from_iterable(classes.values()))
-    if center in ("median", "mode"):
+    if center in ("median", "mode", "typical"):
         overall = center_of(everything, center)
         return {label: filled(center_of(rows, center), overall) for label, rows in classes.items()}
     overall = typical(everything)
@@ -202,10 +202,3 @@ _CENTERS: dict[str, Callable[[Sequence[Row]], Row]] = {
     "direction": direction,
     "typical": typical,
 }
-
-
-def cells_for(center: Center, cells: CellRule) -> CellRule:
-    """What rows must hold to suit both a metric's `cells` and this centre."""
-    if center == "direction":
-        return DIRECTIONS
-    return NUMBERS if center in ("mean", "median") and not cells.numeric else cells

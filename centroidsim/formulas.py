@@ -173,6 +173,26 @@ def jaccard(a: Vector, b: Vector) -> float:
     return differ / either if either else 0.0
 
 
+def mixed_euclidean(a: Sequence[Any], b: Sequence[Any], numbers: int) -> float:
+    """Euclidean distance, where so many numbers are followed by categories that count 1 or 0."""
+    return sqrt(squared_euclidean(a[:numbers], b[:numbers]) + hamming(a[numbers:], b[numbers:]))
+
+
+def gower(a: Sequence[Any], b: Sequence[Any], numbers: int, used: int) -> float:
+    """The mean difference over the first `used` columns, leaving out those with a gap.
+
+    So many `numbers` come first, each as a share of its column's range, and categories follow.
+    """
+    total, count = 0.0, 0
+    for at in range(used):
+        x, y = a[at], b[at]
+        if x is not None and y is not None:
+            total += abs(x - y) if at < numbers else x != y
+            count += 1
+    # Rows with nothing to compare are as far apart as can be, unless they are the same row.
+    return total / count if count else min(1.0, hamming(a, b))
+
+
 def has_direction(a: Vector) -> bool:
     """Whether cosine and angle are defined for a."""
     return any(a)

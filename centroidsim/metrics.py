@@ -8,7 +8,7 @@ from math import inf
 from typing import Any, Protocol, Union, cast, runtime_checkable
 
 from . import formulas
-from .data.cells import ANY, BITS, DIRECTIONS, NUMBERS, CellRule, Row, check_pair
+from .data.cells import ANY, BITS, DIRECTIONS, MIXED, NUMBERS, CellRule, Row, check_pair
 from .errors import CentroidsimError, brief, check_choice, check_number, listing
 
 Center = Union[str, Callable[[list[Row]], Row]]
@@ -21,7 +21,8 @@ class Metric(Protocol):
     """Anything callable as `metric(a, b)` that gives a number, smaller meaning nearer.
 
     It may also have `symmetric = True`, and a `center`: one of `CENTERS`, or a function from
-    rows to a row.
+    rows to a row. If it has `fit(X, y)`, a model calls that on its training rows, and measures with
+    the metric that it returns.
     """
 
     def __call__(self, a: Any, b: Any, /) -> float: ...
@@ -78,23 +79,55 @@ class Distance:
         """Whether it is one of ours that takes categories as they are, with no encoding."""
         return self.builtin and not self.cells.numeric
 
+    @property
+    def knows_columns(self) -> bool:
+        """Whether it may treat a column by its position, so that none can be taken out of a row."""
+        return not self.builtin or self.center == "typical"
+
+    @property
+    def owner(self) -> Any:
+        """The user's own metric, or None for one of ours."""
+        return None if self.builtin else cast(Any, self.formula).args[0]
+
+    @property
+    def needs_fitting(self) -> bool:
+        """Whether it must see a table before it can measure."""
+        return isinstance(self, Unfitted) or hasattr(self.owner, "fit")
+
     def same_as(self, other: Distance) -> bool:
         """Whether both measure alike. A copy of a user's metric counts as the same."""
         if self.builtin or other.builtin:
             return self.name == other.name
-        ours, theirs = (cast(Any, metric.formula).args[0] for metric in (self, other))
-        return bool(ours == theirs or _parts(ours) == _parts(theirs))
+        return bool(self.owner == other.owner or _parts(self.owner) == _parts(other.owner))
 
     @property
     def squares_costs(self) -> bool:
         """Whether the centre makes the sum of squared distances least, not their plain sum."""
-        return self.family == "euclidean"
+        return self.root
 
     def costs(self, distances: Sequence[float], unit: float = 1.0) -> list[float]:
         """What each distance, measured in `unit`s, adds to k-means' inertia."""
         if self.squares_costs:
             return [(share := distance / unit) * share for distance in distances]
         return [distance / unit for distance in distances]
+
+    def cells_for(self, center: Center) -> CellRule:
+        """What rows must hold to suit both this metric and a kind of centre."""
+        if center == "direction":
+            return DIRECTIONS
+        takes_any = not (self.cells.numeric or self.cells.takes_categories)
+        return NUMBERS if center in ("mean", "median") and takes_any else self.cells
+
+
+class Unfitted(Distance):
+    """Stands for one of the learned metrics until a model has fitted it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, self.__call__, MIXED, center="typical", class_center="typical")
+
+    def __call__(self, a: Any, b: Any) -> float:
+        remedy = "pass it to a model, or call its fit(X, y) for the fitted metric"
+        raise CentroidsimError(f"the metric {self.name!r} must first be fitted to a table", remedy)
 
 
 euclidean = Distance(
@@ -117,6 +150,7 @@ hamming = Distance(
 jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
 
 BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
+LEARNED = ("gower", "standardized", "mahalanobis", "relevance", "discriminant")
 _registered: dict[str, Metric] = {}
 
 
@@ -143,7 +177,7 @@ def register_metric(name: str, metric: Metric) -> None:
 
 def is_builtin_name(name: str) -> bool:
     """Whether a name belongs to one of our metrics."""
-    return name in BUILTIN or name.partition(":")[0] == "minkowski"
+    return name in BUILTIN or name in LEARNED or name.partition(":")[0] == "minkowski"
 
 
 def resolve(metric: str | Metric) -> Distance:
@@ -153,12 +187,14 @@ def resolve(metric: str | Metric) -> Distance:
         return _as_distance(metric, names[0] if names else "")
     if metric in BUILTIN:
         return BUILTIN[metric]
+    if metric in LEARNED:
+        return Unfitted(metric)
     if metric in _registered:
         return _as_distance(_registered[metric], metric)
     family, _, order = metric.partition(":")
     if family == "minkowski" and order.replace(".", "", 1).isdecimal():
         return minkowski(float(order))
-    known = listing([*BUILTIN, "minkowski:3", *_registered], most=30)
+    known = listing([*BUILTIN, "minkowski:3", *LEARNED, *_registered], most=30)
     raise CentroidsimError(f"unknown metric {brief(metric)}", f"choose from {known}")
 
 
@@ -193,8 +229,10 @@ def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
 def _as_distance(metric: Any, name: str) -> Distance:
     if isinstance(metric, Distance):
         return metric
-    if not callable(metric):
+    if not (callable(metric) or hasattr(metric, "fit")):
         raise CentroidsimError(f"a metric is a name or a function of two rows; got {brief(metric)}")
+    if isinstance(metric, type):
+        raise CentroidsimError(f"the metric {metric.__name__} is a class", "pass an instance of it")
     if hasattr(metric, "distance_instead"):
         raise CentroidsimError(
             f"{metric.__name__} is a similarity, so it would pick the farthest row",

@@ -32,7 +32,7 @@ OPTIONS = [
     {"missing": "drop"},
     {"na_values": ["-1"]},
 ]
-TRAINED = fit_csv(io.StringIO("w,h,kind\n1,9,a\n9,1,b\n"), metric="euclidean")
+TRAINED = fit_csv(io.StringIO("w,h,kind\n1,9,a\n9,1,b\n"), metric="euclidean").model
 
 
 def fuzz_csv(data):

@@ -115,10 +115,13 @@ class Classify(Command):
 
 class Explore(Command):
     def test_evaluate(self):
-        rows = self.records("evaluate", "sample:penguins", "--model", "centroid")
-        self.assertEqual((len(rows), rows[-1]["accuracy"]), (10, 146 / 333))
+        rows = self.records(
+            "evaluate", "sample:penguins", "--model", "centroid", "--scale", "standard"
+        )
+        self.assertEqual((len(rows), rows[-1]["accuracy"]), (4, 146 / 333))
         self.assertGreater(rows[0]["accuracy"], 0.95)
-        out = run("evaluate", "-", "--test", self.file("kind,h,w\nb,5,9\na,1,8\n"), stdin=TRAIN)[1]
+        test = self.file("kind,h,w\nb,5,9\na,1,8\n")
+        out = run("evaluate", "-", "--test", test, "--metric", "euclidean", stdin=TRAIN)[1]
         self.assertRegex(out, r"(?s)2 rows.*100\.00%.*cannot run knn.*confusion")
         log = "time,x,label\n" + "".join(f"{t}.5,{t % 2},{t % 2}\n" for t in range(30))
         self.assertIn("split in order", run("evaluate", "-", stdin=log)[1])

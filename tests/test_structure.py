@@ -13,14 +13,17 @@ LAYERS = """
     errors formulas
     support
     data
-    metrics
+    metrics unrolled
     averages vectors
-    space
     reading
     samples search
+    learning
+    space
+    search.index search.pairwise
     models
     transforms classroom
     evaluation export plot storage
+    selection
     workflows
     cli
     __init__ __main__
@@ -42,6 +45,10 @@ def imports():
                 yield path.relative_to(PACKAGE).with_suffix("").parts, node
 
 
+def level(parts):
+    return LEVEL.get(".".join(parts[:2]), LEVEL[parts[0]])
+
+
 class Structure(Case):
     def test_only_the_standard_library_and_no_ready_made_maths(self):
         self.assertLessEqual(set(STANDARD), set(getattr(sys, "stdlib_module_names", STANDARD)))
@@ -60,9 +67,7 @@ class Structure(Case):
             if getattr(node, "level", 0) == len(place):
                 for name in [node.module] if node.module else [alias.name for alias in node.names]:
                     if name != "__version__":
-                        self.assertLess(
-                            LEVEL[name.partition(".")[0]], LEVEL[place[0]], (place, name)
-                        )
+                        self.assertLess(level(name.split(".")), level(place), (place, name))
 
     def test_type_checkers_see_the_same_public_names(self):
         declared = [node.names[0].name for place, node in imports() if place == ("__init__",)]

@@ -11,15 +11,15 @@ TRAIN = "w,h,kind\n0,1,a\n2,1,a\n10,5,b\n12,5,b\n"
 
 class Jobs(Case):
     def test_fit_then_predict_a_file(self):
-        model = cs.fit_csv(io.StringIO(TRAIN), metric="manhattan")
+        model = cs.fit_csv(io.StringIO(TRAIN), metric="manhattan").model
         (batch,) = cs.predict_csv(model, io.StringIO("h;w\n1;3,5\nx;1\n"))
-        self.assertEqual((batch.names, batch.cells[0]), (["h", "w"], ["1", "3,5"]))
-        good, bad = batch.answers
-        self.assertEqual((good.prediction, good.distance, good.status), ("a", 2.5, "ok"))
-        self.assertEqual((bad.prediction, bad.status, bad.error.column), (None, "bad row", "h"))
+        self.assertEqual((batch.names, list(batch.cells[1])), (["h", "w"], ["3,5", "1"]))
+        good, bad = zip(*(batch.answers[name] for name in ("prediction", "distance", "status")))
+        self.assertEqual((good, bad), (("a", 2.5, "ok"), (None, None, "bad row")))
+        self.assertEqual(batch.errors[1].column, "h")
 
     def test_predicting_reads_a_file_as_fitting_does(self):
-        model = cs.fit_csv(io.StringIO(TRAIN), metric="euclidean")
+        model = cs.fit_csv(io.StringIO(TRAIN), metric="euclidean").model
         header, _, body = TRAIN.partition("\n")
         for text in (
             f"Survey,,\n{header}\nmm,mm,\n{body}",
@@ -28,8 +28,10 @@ class Jobs(Case):
             header + "\n" + "".join(f"r{n},{row}\n" for n, row in enumerate(body.split())),
         ):
             with self.subTest(text):
-                answers = [a for b in cs.predict_csv(model, io.StringIO(text)) for a in b.answers]
-                self.assertEqual([answer.prediction for answer in answers], read(text).y)
+                batches = cs.predict_csv(model, io.StringIO(text))
+                self.assertEqual(
+                    [p for b in batches for p in b.answers["prediction"]], read(text).y
+                )
 
     def test_classify_and_choose_k(self):
         result = cs.classify_csv(SAMPLES / "iris.csv", ["5.1,3.4,1.5,0.2"])

@@ -16,11 +16,11 @@ from .inputs import protect_files
 COMMANDS = {
     "classify": ("FILE VECTOR...", "which class is each vector most like?"),
     "centroids": ("FILE", "the average of each class"),
-    "evaluate": ("FILE [--test FILE | --ordered]", "which model, metric and scaling is best?"),
+    "evaluate": ("FILE [--test FILE | --ordered]", "which model is best, and how good is it?"),
     "neighbors": ("FILE (VECTOR | --row N)", "the rows most like a vector or a row"),
     "matrix": ("FILE", "the distance between every pair of rows"),
     "cluster": ("FILE (-k K | --eps E)", "find groups, by k-means or DBSCAN"),
-    "fit": ("FILE -o MODEL", "save a model"),
+    "fit": ("FILE -o MODEL", "choose a model, and save it"),
     "predict": ("MODEL FILE", "answer each row of a file or a pipe"),
     "export": ("MODEL -o FILE.py", "a model as a module, for MicroPython too"),
 }

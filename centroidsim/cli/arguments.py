@@ -20,6 +20,7 @@ _PARAMETERS = {
     "min_samples": "--min-samples",
     "max_distance": "--max-distance",
     "random_state": "--seed",
+    "scoring": "--score",
 }
 
 
@@ -108,6 +109,7 @@ def add_metric(parser: Parser, default: str = "euclidean") -> None:
     parser.add_argument(
         "--metric",
         help="euclidean, manhattan, chebyshev, minkowski:P, cosine, angle, hamming, jaccard, "
+        "gower, standardized, mahalanobis, relevance, discriminant, "
         f"or module:function (default: {default})",
     )
 
@@ -122,7 +124,25 @@ def add_model(parser: Parser, default: str = "centroid") -> None:
         type=int,
         help="how many neighbours vote in knn (default: 5)",
     )
-    parser.add_argument("--weights", choices=["uniform", "distance"], help="of the votes in knn")
+    parser.add_argument(
+        "--weights", choices=["uniform", "distance", "linear"], help="of the votes in knn"
+    )
+
+
+def add_learning(parser: Parser) -> None:
+    """The flags of a command that chooses the model unless it is told."""
+    add_model(parser, "chosen, or centroid with --metric or --scale")
+    add_metric(parser, "learned from the file")
+    add_scale(parser, "none, and with no --metric the units do not matter")
+    add = parser.add_argument
+    add("--task", choices=["classes", "numbers"], help="what the label holds (default: inferred)")
+    add(
+        "--score",
+        dest="scoring",
+        choices=["accuracy", "balanced"],
+        help="balanced counts each class the same",
+    )
+    add("--seed", dest="random_state", type=int, metavar="N", help="for the folds (default: 0)")
 
 
 def add_svg(parser: Parser, axes: bool = True) -> None:

@@ -31,7 +31,9 @@ def source_of(name: str) -> Source:
 
 def model_options(args: Namespace) -> dict[str, Any]:
     """The flags that choose a model, as keyword arguments."""
-    options = given(args, "model", "scale", "n_neighbors", "weights", "max_distance")
+    options = given(
+        args, "model", "scale", "n_neighbors", "weights", "max_distance", "scoring", "random_state"
+    )
     return {**options, "metric": metric_name(args.metric)} if args.metric else options
 
 
@@ -78,9 +80,8 @@ def _file_identity(name: str, stream: Any) -> tuple[int, int] | None:
 
 
 def _is_foreign(function: Any) -> bool:
-    return callable(function) and not str(getattr(function, "__module__", "")).startswith(
-        "centroidsim."
-    )
+    is_metric = (callable(function) or hasattr(function, "fit")) and not isinstance(function, type)
+    return is_metric and not str(getattr(function, "__module__", "")).startswith("centroidsim.")
 
 
 class _SafeMetric:
@@ -90,6 +91,17 @@ class _SafeMetric:
         self._function = function
         self.symmetric = getattr(function, "symmetric", False)
         self.center = getattr(function, "center", "mean")
+        if hasattr(function, "fit"):
+            self.fit = self._fit
+
+    def _fit(self, X: Any, y: Any) -> Any:
+        try:
+            from copy import copy
+
+            fitted = copy(self._function.fit(X, y))
+            return _SafeMetric(fitted) if _is_foreign(fitted) else fitted
+        except Exception as problem:
+            raise CentroidsimError(f"the metric could not be fitted: {problem!r}") from None
 
     def __call__(self, a: Any, b: Any) -> Any:
         try:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import csv
 import sys
 from collections.abc import Iterable, Sequence
-from io import StringIO, TextIOWrapper
+from io import TextIOWrapper
 from itertools import islice
 from math import isfinite
 from typing import Any
 
 from ..data.columns import distinct_names
 from ..reading.notation import is_formula
-from ..support.text import columns_taken, figure, printable
+from ..support.text import columns_taken, figure, padded, printable
 from .terminal import progress_line, remark
 
 _ROWS_AT_A_TIME = 200
@@ -33,12 +32,18 @@ class Printer:
 
     def write(self, rows: Sequence[Sequence[Any]]) -> None:
         """Print these rows now."""
-        render = {"table": self._aligned, "csv": self._csv, "json": self._json}[self._style]
-        text = render(rows)
-        self._started = True
-        progress_line.wipe()
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        if self._style == "csv":
+            self.write_columns(list(zip(*rows)))
+        else:
+            self._print((self._aligned if self._style == "table" else self._json)(rows))
+
+    def write_columns(self, columns: Sequence[Sequence[Any]]) -> None:
+        """Print some rows, given by column, now."""
+        if self._style != "csv":
+            return self.write(list(zip(*columns)))
+        lines = [] if self._started else [",".join(_csv_cells(self._header))]
+        lines += map(",".join, zip(*map(_csv_cells, columns)))
+        self._print("\n".join([*lines, ""]))
 
     def close(self) -> None:
         """End the table."""
@@ -57,19 +62,13 @@ class Printer:
                 for at in range(len(self._header))
             ]
         self._widths = [max(w, *map(columns_taken, c)) for w, c in zip(self._widths, zip(*lines))]
-        return "".join(
-            "  ".join(map(_pad, line, self._widths, self._numeric)).rstrip() + "\n"
-            for line in lines
-        )
+        return "".join(padded(line, self._widths, self._numeric) + "\n" for line in lines)
 
-    def _csv(self, rows: Sequence[Sequence[Any]]) -> str:
-        text = StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        for row in rows if self._started else [self._header, *rows]:
-            writer.writerow(
-                [_safe_for_spreadsheets(cell) if type(cell) is str else cell for cell in row]
-            )
-        return text.getvalue()
+    def _print(self, text: str) -> None:
+        self._started = True
+        progress_line.wipe()
+        sys.stdout.write(text)
+        sys.stdout.flush()
 
     def _json(self, rows: Sequence[Sequence[Any]]) -> str:
         import json
@@ -112,14 +111,30 @@ def _shown(cell: Any, places: int) -> str:
     return text if text.isascii() else text.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _pad(cell: str, width: int, to_right: bool) -> str:
-    spaces = " " * (width - columns_taken(cell))
-    return spaces + cell if to_right else cell + spaces
+def _csv_cells(column: Sequence[Any]) -> Iterable[str]:
+    """A column's cells as CSV. Most columns are plain numbers or a few words, and are quick."""
+    kinds = set(map(type, column))
+    if kinds == {str}:
+        text = "\n" + "\n".join(column)
+        is_numbers = text.isascii() and not text.encode().translate(None, b"0123456789.-\n")
+        if is_numbers and text.count("-") == text.count("\n-") and text.count("\n") == len(column):
+            return column
+    elif kinds == {float} and len(set(column[:64])) > 32:
+        return map(repr, column)
+    # Equal values of different types, such as 1 and 1.0, must each keep their own spelling.
+    if len(kinds - {type(None)}) > 1:
+        return map(_csv_cell, column)
+    return map({cell: _csv_cell(cell) for cell in set(column)}.__getitem__, column)
 
 
-def _safe_for_spreadsheets(cell: str) -> str:
-    """Text that neither a spreadsheet nor a terminal will act on."""
-    if not cell.isprintable():
-        lines = cell.replace("\r\n", "\n").split("\n")
-        cell = "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
-    return "'" + cell if is_formula(cell) else cell
+def _csv_cell(cell: Any) -> str:
+    """A cell that neither a spreadsheet nor a terminal will act on, in quotes if it needs them."""
+    if cell is None or isinstance(cell, (int, float)):
+        return "" if cell is None else str(cell)
+    text = str(cell)
+    if not text.isprintable():
+        lines = text.replace("\r\n", "\n").split("\n")
+        text = "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
+    text = "'" + text if is_formula(text) else text
+    needs_quotes = "," in text or '"' in text or "\n" in text
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, overload
 
 from ..errors import CentroidsimError, counted, listing
-from .cells import ANY, NUMBERS, Row, check_cells, holds_text
+from .cells import ANY, NUMBERS, Row, all_finite, check_cells, holds_text
 from .columns import Columns, locate, pick
 from .labels import check_labels
 from .schema import Schema
@@ -165,6 +165,13 @@ class Dataset(Sequence[Row]):
         )
         names = pick(self.feature_names or range(width), positions)
         return check_cells(rows, NUMBERS, self.where, names, no_copy=True)[0]
+
+    def number_column(self, at: int) -> list[Any]:
+        """One column, which must hold numbers or gaps."""
+        column = [row[at] for row in self.X]
+        if set(map(type, column)) <= {float, int, type(None)} and all_finite(filter(None, column)):
+            return column
+        return [value for (value,) in self.numbers([at])]
 
     def text_columns(self) -> list[int]:
         """The positions of the columns of text."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from math import fsum
 from operator import eq
 from typing import Any, TypeVar
 
@@ -53,6 +54,13 @@ def sort(values: Iterable[T]) -> list[T]:
         return sorted(items, key=repr)
 
 
+def numbered(labels: Sequence[Any]) -> tuple[list[Any], list[int]]:
+    """The classes in order, and the number of each row's class."""
+    classes = in_order(labels)
+    numbers = {label: at for at, label in enumerate(classes)}
+    return classes, list(map(numbers.__getitem__, labels))
+
+
 def grouped(items: Iterable[T], labels: Iterable[Any]) -> dict[Any, list[T]]:
     """The items that carry each label."""
     groups = defaultdict(list)
@@ -97,3 +105,13 @@ def _hashable(value: Any) -> bool:
     except TypeError:
         return False
     return True
+
+
+def r_squared(truth: Sequence[float], predicted: Sequence[float | None]) -> float:
+    """One less the squared error as a share of the variance. No answer counts as the mean."""
+    size = max(map(abs, truth)) or 1.0
+    mean = fsum(value / size for value in truth) / len(truth)
+    guesses = (mean if guess is None else guess / size for guess in predicted)
+    error = fsum((value / size - guess) ** 2 for value, guess in zip(truth, guesses))
+    variance = fsum((value / size - mean) ** 2 for value in truth)
+    return 1 - error / variance if variance else float(error < 1e-24)

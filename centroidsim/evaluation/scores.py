@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
+from operator import eq
 from typing import Any
 
+from ..averages import commonest, mean_and_deviation, present
 from ..data.cells import ANY, as_list
 from ..data.checks import check_table, labelled
 from ..data.columns import pick
-from ..data.labels import accuracy, check_comparable, check_labels, in_order
-from ..errors import CentroidsimError, brief
-from ..models.base import clone
+from ..data.dataset import Dataset
+from ..data.labels import accuracy, check_comparable, check_labels, in_order, r_squared
+from ..errors import CentroidsimError, brief, check_choice
+from ..models.base import Regressor, clone
+from ..models.pipeline import steps_of
+from ..reading.tasks import with_amounts
 from .splitting import folds
 
 MAX_CLASSES = 5_000
@@ -24,6 +30,77 @@ def accuracy_score(y_true: Any, y_pred: Any) -> float:
     0.5
     """
     return accuracy(*_paired(y_true, y_pred))
+
+
+def recalls(truth: Sequence[Any], predicted: Sequence[Any]) -> dict[Any, float]:
+    """For each class in `truth`, the share of its rows that were predicted right.
+
+    With the arguments swapped, this gives each class's precision.
+    """
+    rows, right = Counter(truth), Counter(compress(truth, map(eq, truth, predicted)))
+    return {label: right[label] / rows[label] for label in in_order(present(rows))}
+
+
+def balanced_accuracy(truth: Sequence[Any], predicted: Sequence[Any]) -> float:
+    """The mean of the classes' recalls."""
+    found = recalls(truth, predicted)
+    return sum(found.values()) / len(found)
+
+
+ACCURACY, BALANCED, R_SQUARED = "accuracy", "balanced accuracy", "R\u00b2"
+SCORERS: dict[str, Callable[[Sequence[Any], Sequence[Any]], float]] = {
+    ACCURACY: accuracy,
+    BALANCED: balanced_accuracy,
+    R_SQUARED: r_squared,
+}
+
+
+def measure_for(amounts: bool, scoring: str | None = None) -> str:
+    """Which of `SCORERS` suits the labels and the user's choice."""
+    check_choice("scoring", scoring, (None, "accuracy", "balanced"))
+    if amounts and scoring:
+        raise CentroidsimError("amounts are scored by R squared", "leave out {scoring}")
+    return R_SQUARED if amounts else BALANCED if scoring == "balanced" else ACCURACY
+
+
+def shown_score(measure: str, score: float) -> str:
+    """A share as a percentage, and R squared as it is."""
+    return f"{score:.3f}" if measure == R_SQUARED else f"{score:.1%}"
+
+
+def score_in_words(measure: str, score: float, baseline: float) -> str:
+    """A score beside its baseline, as the end of a sentence."""
+    guess = "the mean" if measure == R_SQUARED else "the commonest class"
+    return (
+        f"on held-out rows its {measure} is {shown_score(measure, score)}, against a baseline of "
+        f"{shown_score(measure, baseline)} for always guessing {guess}"
+    )
+
+
+def usual_label(labels: Sequence[Any], amounts: bool) -> Any:
+    """The baseline's one answer: the mean amount, or the commonest class."""
+    return mean_and_deviation(labels)[0] if amounts else commonest(labels)
+
+
+def held_out_predictions(
+    model: Any, data: Dataset, amounts: bool, most: int
+) -> tuple[list[Any], ...]:
+    """For about `most` held-out rows: their labels, a refitted model's, and the baseline's."""
+    labels = data.y or []
+    refuse_one_class(labels)
+    count = min(len(data), max(5, len(data) // most))
+    truth: list[Any] = []
+    predicted: list[Any] = []
+    usual: list[Any] = []
+    for train, test in folds(
+        [0] * len(data) if amounts else labels, count, not data.in_time_order, 0
+    ):
+        truth += pick(labels, test)
+        predicted += clone(model).fit(data.share(train)).predict(data.share(test))
+        usual += [usual_label(pick(labels, train), amounts)] * len(test)
+        if len(truth) >= most:
+            break
+    return truth, predicted, usual
 
 
 def confusion_matrix(y_true: Any, y_pred: Any, *, labels: Any = None) -> list[list[int]]:
@@ -67,7 +144,7 @@ def cross_val_score(
     shuffle: bool = True,
     random_state: int | None = 0,
 ) -> list[float]:
-    """The accuracy on each of `cv` folds, of a copy of the model fitted on the other rows.
+    """The accuracy or R squared on each of `cv` folds, of a copy fitted on the other rows.
 
     Each fold has its share of each class. Unshuffled, it is one stretch of the class's rows.
     """
@@ -75,13 +152,15 @@ def cross_val_score(
         raise CentroidsimError(
             f"expected a classifier, such as NearestCentroid(); got {brief(model)}"
         )
-    data, labels = labelled(check_table(X, cells=ANY), y)
+    data, numeric = check_table(X, cells=ANY), isinstance(steps_of(model)[-1], Regressor)
+    data, labels = with_amounts(data, y) if numeric else labelled(data, y)
     data.y = labels
     refuse_one_class(labels)
     scores = []
-    for train, test in folds(labels, cv, shuffle, random_state):
+    for train, test in folds([0] * len(labels) if numeric else labels, cv, shuffle, random_state):
         fitted = clone(model).fit(data.take(train), pick(labels, train))
-        scores.append(accuracy_score(pick(labels, test), fitted.predict(data.take(test))))
+        predicted = as_list(fitted.predict(data.take(test)), "the predictions", "a list")
+        scores.append(SCORERS[measure_for(numeric)](pick(labels, test), predicted))
     return scores
 
 

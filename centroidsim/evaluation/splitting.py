@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import ceil
 from typing import Any
 
@@ -54,7 +55,7 @@ def train_test_split(
 
 def folds(
     labels: list[Any], cv: int, shuffle: bool, random_state: int | None
-) -> list[tuple[list[int], list[int]]]:
+) -> Iterator[tuple[list[int], list[int]]]:
     """The training and test rows of each fold. Unshuffled, each class is cut into stretches."""
     size = len(labels)
     cv = check_count("cv", cv, least=2, rows=size)
@@ -71,7 +72,7 @@ def folds(
         for row, fold in zip(rows, turns if shuffle else sorted(turns)):
             tests[fold].append(row)
         dealt += len(rows)
-    return [(sorted(set(range(size)).difference(test)), sorted(test)) for test in tests]
+    return ((sorted(set(range(size)).difference(test)), sorted(test)) for test in tests)
 
 
 def _test_count(test_size: Any, size: int) -> int:

@@ -5,18 +5,18 @@ from __future__ import annotations
 from _thread import allocate_lock
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
-from ..averages import present
-from ..data.cells import Row, check_vector
-from ..data.checks import check_names, labelled
+from ..data.cells import ANY, Row, all_finite
+from ..data.checks import check_names, check_table, labelled
 from ..data.columns import Columns
 from ..data.dataset import Dataset
-from ..data.labels import accuracy, check_overlap, in_order
+from ..data.labels import accuracy, check_overlap, r_squared
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_count, listing, require
 from ..metrics import Distance, Metric, resolve, saved_metric
-from ..space import Space, rows_with_values, spread
+from ..reading.tasks import with_amounts
+from ..space import Space, rows_with_values, space_without_y, spread
 from ..support.progress import tracked
 from .records import Record, Step
 
@@ -27,6 +27,21 @@ Answer = tuple[Any, float]
 """A prediction, and the distance to the centre or row that it rests on."""
 
 NO_ANSWER: Answer = None, inf
+
+
+class Answers(NamedTuple):
+    """A list for each thing that is known about some rows' predictions.
+
+    A confidence is the chance that a class is right. `lows` and `highs` give a range that holds the
+    true number nine times in ten. They are None unless the model was tested on held-out rows.
+    """
+
+    predictions: list[Any]
+    distances: list[float]
+    confidences: list[float | None] | None = None
+    lows: list[float | None] | None = None
+    highs: list[float | None] | None = None
+
 
 # Adding rows reads a model's state and then replaces it, so two threads must take turns.
 UPDATING = allocate_lock()
@@ -109,11 +124,12 @@ class Model:
         return self._is_fitted
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, Tags, TargetTags, TransformerTags
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags, TransformerTags
 
         return Tags(
             estimator_type=None if self._role == "transformer" else self._role,
-            target_tags=TargetTags(required=self._role == "classifier"),
+            target_tags=TargetTags(required=self._role in ("classifier", "regressor")),
+            regressor_tags=RegressorTags() if self._role == "regressor" else None,
             classifier_tags=ClassifierTags() if self._role == "classifier" else None,
             transformer_tags=TransformerTags() if self._role == "transformer" else None,
         )
@@ -169,11 +185,35 @@ class Predictor(Model):
         """Each row's prediction, with the distance to the centre or row that it rests on."""
         return self._for_each_row(X, self._answer, NO_ANSWER)
 
+    @property
+    def metric_(self) -> Metric:
+        """The metric that the model measures with, after any fitting."""
+        named = self._space.named
+        return cast(Metric, named.owner or named)
+
+    def answers(self, X: Any) -> Answers:
+        """The predictions for some rows, with their distances and what is known of their worth."""
+        predictions, distances = map(list, zip(*self.predict_with_distance(X)))
+        return Answers(predictions, distances, self._confidences(predictions))
+
     def categories(self) -> dict[int, list[str]]:
-        if self._fitted_space().metric.cells.numeric:
+        if self._fitted_space().cells.numeric:
             return {}
-        columns = enumerate(map(present, zip(*self._reference_rows())))
-        return {at: in_order(column) for at, column in columns if set(map(type, column)) == {str}}
+        mapping = self._space.mapping
+        found = categories_in(self._reference_rows())
+        for feature in (*mapping.direct, *mapping.mixed) if mapping else ():
+            listed = feature.arguments[0] if feature.kind == "table" else feature.arguments[:1]
+            words = (
+                [value for value in listed if type(value) is str]
+                if feature.kind in ("table", "category")
+                else []
+            )
+            if words:
+                found[feature.column] = sorted({*found.get(feature.column, ()), *words})
+        return found
+
+    def _confidences(self, predictions: list[Any]) -> list[float | None] | None:
+        return None
 
     def set_source(self, source: Schema) -> None:
         super().set_source(source)
@@ -193,7 +233,7 @@ class Predictor(Model):
             raise self._not_fitted() from None
 
     def _saved_params(self) -> Record:
-        params, name = super()._saved_params(), self._space.metric.name
+        params, name = super()._saved_params(), self._space.named.name
         if name and resolve(params["metric"]).name != name:
             raise CentroidsimError("the metric was changed after fitting", "fit again, then save")
         return Record(params, metric=name or None)
@@ -211,12 +251,45 @@ class Classifier(Predictor):
 
     _role = "classifier"
     classes_: list[Any]
+    _precisions: dict[Any, float] | None = None
 
     def score(self, X: Any, y: Any = None) -> float:
         """The share of the labelled rows that are predicted right."""
-        data, labels = labelled(self._fitted_space().table(X), y)
+        data, labels = labelled(check_table(X, self.fitted_columns(), ANY), y)
         check_overlap(labels, self.classes_)
         return accuracy(labels, self.predict(data))
+
+    def set_precisions(self, precisions: Sequence[float]) -> None:
+        """Record how often each of `classes_` was right on held-out rows, as its confidence."""
+        require(len(precisions) == len(self.classes_) and all_finite(precisions), "bad precisions")
+        self._precisions = dict(zip(self.classes_, precisions))
+
+    def to_record(self) -> Record:
+        record, known = super().to_record(), self._precisions
+        if known and known.keys() == set(self.classes_):
+            record["precisions"] = [known[label] for label in self.classes_]
+        return record
+
+    @classmethod
+    def from_record(cls, record: Record, metric: str | Metric | None = None) -> Any:
+        model = super().from_record(record, metric)
+        if "precisions" in record:
+            model.set_precisions(record["precisions"])
+        return model
+
+    def _confidences(self, predictions: list[Any]) -> list[float | None] | None:
+        return list(map(self._precisions.get, predictions)) if self._precisions else None
+
+
+class Regressor(Predictor):
+    """A predictor whose labels are amounts."""
+
+    _role = "regressor"
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """R squared: 1 for perfect predictions, and 0 for those no better than the labels' mean."""
+        data, amounts = with_amounts(check_table(X, self.fitted_columns(), ANY), y)
+        return r_squared(amounts, self.predict(data))
 
 
 class Clusterer(Predictor):
@@ -233,16 +306,14 @@ class Clusterer(Predictor):
     @staticmethod
     def _to_cluster(data: Dataset, metric: Distance) -> tuple[Space, Sequence[int], list[Row]]:
         """The space of a checked table, and the numbers and points of its rows that have values."""
-        rows, space = rows_with_values(data), Space.of(data, metric).without_rows()
+        rows, space = rows_with_values(data), space_without_y(data, metric).forget_rows()
         if not rows:
             raise CentroidsimError("no row has any value")
         return space, rows, space.points(data if len(rows) == len(data) else data.share(rows))
 
     def _saved_space(self, columns: Columns, state: Record) -> Space:
-        metric = resolve(self.get_params()["metric"])
-        fill = check_vector(state["fill"], metric.cells._replace(accepts=None), "the fill")
-        require(len(fill) == columns.width, "the fill has the wrong width")
-        return Space(metric, columns, fill=fill)
+        require("fill" in state or "mapping" in state, "nothing says how to fill a gap")
+        return Space.from_data(state, resolve(self.get_params()["metric"]), columns)
 
 
 def clone(model: M) -> M:
@@ -251,3 +322,9 @@ def clone(model: M) -> M:
     if "steps" in params:
         params["steps"] = [(name, clone(step)) for name, step in params["steps"]]
     return type(model)(**params)
+
+
+def categories_in(rows: Sequence[Row]) -> dict[int, list[str]]:
+    """The values in each column of text, by position."""
+    columns = enumerate(set(column) - {None} for column in zip(*rows))
+    return {at: sorted(column) for at, column in columns if set(map(type, column)) == {str}}

@@ -7,7 +7,7 @@ from itertools import starmap
 from math import inf
 from typing import Any
 
-from ..averages import Total, cells_for, class_centers, class_means, class_totals, merged
+from ..averages import Total, class_centers, class_means, class_totals, merged
 from ..data.cells import Row, check_cells
 from ..data.checks import check_points, check_query, check_table, labelled, plain_query
 from ..data.columns import Columns, pick
@@ -23,12 +23,12 @@ from ..errors import (
     require,
 )
 from ..metrics import Center, Distance, Metric, resolve
-from ..search.gaps import distances_without_gaps, nearest_without_gaps
+from ..search.gaps import distances_without_gaps, nearest_without_gaps, with_gaps
 from ..search.methods import finder_for, nearest_centers
 from ..search.scan import Finder, distances_to_own
 from ..space import Space
 from .base import UPDATING, Answer, Classifier, clone
-from .records import Lookup, Record, Step
+from .records import Lookup, MapRow, Record, Step, Vote
 
 
 class NearestCentroid(Classifier):
@@ -43,6 +43,7 @@ class NearestCentroid(Classifier):
 
     _totals: dict[Any, Total] | None
     _centroids: list[Row]
+    _in_units: dict[Any, Row]
     _finder: Finder | None
 
     def __init__(
@@ -59,35 +60,38 @@ class NearestCentroid(Classifier):
     def fit(self, X: Any, y: Any = None) -> NearestCentroid:
         """Find each class's centre."""
         metric, center = self._settings()
-        data = check_table(X, None, cells_for(center, metric.cells), no_copy=center == "mean")
+        data = check_table(X, None, metric.cells_for(center), no_copy=center == "mean")
         data, labels = labelled(data, y)
-        space, classes = Space(metric, data.layout), grouped(data.X, labels)
+        classes = grouped(data.X, labels)
+        if metric.needs_fitting or metric.cells.takes_categories:
+            return self._fit_learned(Space.of(data, metric, labels), data, labels)
+        space = Space(metric, data.layout)
         if center == "mean":
             totals = class_totals(classes, data.has_gaps)
-            return self._keep(space, class_means(totals), totals)
-        return self._keep(space, class_centers(classes, center, data.has_gaps), None)
+            return self._keep(space, class_means(totals), totals, _precisions=None)
+        return self._keep(space, class_centers(classes, center, data.has_gaps), _precisions=None)
 
     def predict_one(self, x: Any) -> Any:
         """The class whose centroid is nearest to one row."""
         space = self._fitted_space()
-        row = plain_query(x, space.columns, space.metric.cells)
+        row = None if space.mapping else plain_query(x, space.columns, space.cells)
         if row is None:
-            return self._answers(check_query(x, space.columns, space.metric.cells))[0][0]
+            return self._answers(check_query(x, space.columns, space.cells))[0][0]
         distance, nearest = (self._finder or self._search()).nearest(row, 1)[0]
         return self._within_limit(self.classes_[nearest], distance)[0]
 
     def distances(self, x: Any) -> dict[Any, float]:
         """The distance from one row to each class, nearest first, over the columns that it has."""
-        space = self._fitted_space()
-        row = check_query(x, space.columns, space.metric.cells).X[0]
-        found = distances_without_gaps(row, self._reference_rows(), space.metric)
+        space, _ = self._fitted_space(), self._search()
+        point = self._points(check_query(x, space.columns, space.cells))[0]
+        found = distances_without_gaps(point, self._centroids, space.metric)
         return {
             self.classes_[at]: found[at] for at in sorted(range(len(found)), key=found.__getitem__)
         }
 
     @property
     def centroids_(self) -> list[list[Any]]:
-        """One row for each of `classes_`."""
+        """One row for each of `classes_`, in the units of the training rows."""
         return list(map(list, self._reference_rows()))
 
     @property
@@ -100,7 +104,7 @@ class NearestCentroid(Classifier):
     def predict(self, X: Any) -> list[Any]:
         """The label of each row's nearest centroid."""
         data, finder = self._fitted_space().table(X), self._search()
-        if data.has_gaps or self.max_distance is not None:
+        if data.has_gaps or self._space.mapping or self.max_distance is not None:
             return [label for label, _ in self._answers(data)]
         return nearest_centers(data.X, self._centroids, self._space.metric, finder, self.classes_)
 
@@ -113,7 +117,7 @@ class NearestCentroid(Classifier):
         with UPDATING:
             metric, totals = self._running_totals("partial_fit")
             columns = self._columns if totals else None
-            data = check_table(X, columns, cells_for("mean", metric.cells), no_copy=True)
+            data = check_table(X, columns, metric.cells_for("mean"), no_copy=True)
             if y is None and data.y and data.y.count(None) == len(data):
                 return self
             data, labels = labelled(data, y)
@@ -139,28 +143,51 @@ class NearestCentroid(Classifier):
         return clone(self)._keep_totals(space, merged(totals, theirs))
 
     def describe(self) -> list[Step]:
-        metric = self._fitted_space().metric
+        space, _ = self._fitted_space(), self._search()
         limit = (
             inf if self.max_distance is None else check_number("max_distance", self.max_distance)
         )
-        return [
-            Lookup(
-                metric,
-                self.centroids_,
-                self.classes_,
-                range(len(self.classes_)),
-                max_distance=limit,
-            )
-        ]
+        lookup = Lookup(space.metric, self._centroids, list(range(len(self.classes_))))
+        mapping = [MapRow(space.mapping, keeps_gaps=True)] if space.mapping else []
+        return [*mapping, lookup, Vote(self.classes_, max_distance=limit)]
+
+    def _fit_learned(self, space: Space, data: Dataset, labels: list[Any]) -> NearestCentroid:
+        """The centres are found among the points of a metric that was fitted to the rows."""
+        center = space.metric.class_center if self.center == "auto" else self.center
+        if space.metric.center == "typical" and center in ("mean", "median"):
+            center = "typical"
+        points = self._points(data, space)
+        centers = class_centers(
+            grouped(points, labels), center, data.has_gaps or not space.metric.cells.numeric
+        )
+        in_units = (
+            class_centers(grouped(data.X, labels), "typical", data.has_gaps)
+            if space.mapping
+            else None
+        )
+        return self._keep(space.forget_rows(), centers, _in_units=in_units, _precisions=None)
+
+    def _points(self, data: Dataset, space: Space | None = None) -> list[Row]:
+        """The rows as points. A gap stays a gap, except along an axis that mixes columns."""
+        mapping = (space or self._space).mapping
+        if not mapping:
+            return data.X
+        points, sources = mapping.points(data), [feature.column for feature in mapping.direct]
+        return (
+            [with_gaps(point, row, sources) for point, row in zip(points, data.X)]
+            if data.has_gaps
+            else points
+        )
 
     def _answers(self, data: Dataset) -> list[Answer]:
         finder, metric, classes = self._search(), self._space.metric, self.classes_
+        points = self._points(data)
         if data.has_gaps:
-            hits = nearest_without_gaps(data.X, self._centroids, metric)
+            hits = nearest_without_gaps(points, self._centroids, metric)
             answers = [(None if at is None else classes[at], distance) for distance, at in hits]
         else:
-            places = nearest_centers(data.X, self._centroids, metric, finder)
-            distances = distances_to_own(data.X, self._centroids, places, metric)
+            places = nearest_centers(points, self._centroids, metric, finder)
+            distances = distances_to_own(points, self._centroids, places, metric)
             answers = list(zip(pick(classes, places), distances))
         return answers if self.max_distance is None else list(starmap(self._within_limit, answers))
 
@@ -180,6 +207,8 @@ class NearestCentroid(Classifier):
     def _running_totals(self, action: str) -> tuple[Distance, dict[Any, Total]]:
         metric, center = self._settings()
         totals = self._totals if self._is_fitted else {}
+        if metric.needs_fitting or metric.cells.takes_categories:
+            raise CentroidsimError(f"{action} cannot be used with a fitted metric", "use fit")
         if center != "mean" or totals is None:
             raise CentroidsimError(
                 f"{action} works only when the centre is the mean", "use fit, or center='mean'"
@@ -187,24 +216,21 @@ class NearestCentroid(Classifier):
         return metric, totals
 
     def _keep(
-        self, space: Space, centroids: Mapping[Any, Row], totals: dict[Any, Total] | None
+        self,
+        space: Space,
+        centroids: Mapping[Any, Row],
+        totals: dict[Any, Total] | None = None,
+        **state: Any,
     ) -> NearestCentroid:
         classes, width = in_order(centroids), space.columns.width
         rows = [centroids[label] for label in classes]
-        if set(map(len, rows)) != {width}:
+        if not space.mapping and set(map(len, rows)) != {width}:
             raise CentroidsimError(f"each centroid must have {width} values, as the rows do")
         rows, _ = check_cells(
             rows, space.metric.cells, lambda at: f"the centroid of class {brief(classes[at])}"
         )
-        finder = finder_for(rows, space.metric)
-        return self._set_fitted(
-            space.columns,
-            classes_=classes,
-            _space=space,
-            _totals=totals,
-            _centroids=rows,
-            _finder=finder,
-        )
+        state.update(classes_=classes, _space=space, _totals=totals, _centroids=rows)
+        return self._set_fitted(space.columns, **state, _finder=finder_for(rows, space.metric))
 
     def _keep_totals(self, space: Space, totals: dict[Any, Total]) -> NearestCentroid:
         # The means wait until they are used: a class that has only half arrived may average zero.
@@ -224,11 +250,18 @@ class NearestCentroid(Classifier):
 
     def _reference_rows(self) -> list[Row]:
         self._search()
-        return self._centroids
+        return (
+            [self._in_units[label] for label in self.classes_]
+            if self._space.mapping
+            else self._centroids
+        )
 
     def _state(self) -> Record:
         if self._totals is None:
-            return Record(classes=self.classes_, centroids=self.centroids_)
+            points = {"points": list(map(list, self._centroids))} if self._space.mapping else {}
+            return Record(
+                self._space.to_data(), classes=self.classes_, centroids=self.centroids_, **points
+            )
         totals = [self._totals[label] for label in self.classes_]
         return Record(
             classes=self.classes_,
@@ -238,11 +271,15 @@ class NearestCentroid(Classifier):
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
-        space, classes = Space(self._settings()[0], columns), check_labels(state["classes"])
+        space = Space.from_data(state, self._settings()[0], columns)
+        classes = check_labels(state["classes"])
         if "centroids" in state:
-            rows = check_points(state["centroids"], columns, space.metric.cells)
-            require(len(rows) == len(classes), "the centroids do not match the classes")
-            self._keep(space, dict(zip(classes, rows)), None)
+            rows = check_points(state["centroids"], columns, space.cells)
+            points = space.checked_points(state["points"]) if space.mapping else rows
+            require(
+                len(rows) == len(points) == len(classes), "the centroids do not match the classes"
+            )
+            self._keep(space, dict(zip(classes, points)), _in_units=dict(zip(classes, rows)))
             return
         totals = [
             Total(check_count("a count", size), check_positions(counts, size + 1), sums)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..averages import present
 from ..data.cells import Row
-from ..data.checks import check_points, check_table
+from ..data.checks import check_table
 from ..data.columns import Columns, pick
 from ..data.labels import sort
 from ..errors import CentroidsimError, check_count, check_number, check_positions, require
@@ -65,21 +65,21 @@ class DBSCAN(Clusterer):
         return self._core_labels[core] if distance <= self._radius() else NOISE, distance
 
     def _reference_rows(self) -> list[Row]:
-        return self._cores
+        return [] if self._space.mapping else self._cores
 
     def _state(self) -> Record:
         return Record(
             core_rows=list(map(list, self._cores)),
             cores=self.core_sample_indices_,
             labels=self.labels_,
-            fill=list(self._space.fill),
+            **self._space.to_data(),
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
         space, labels = self._saved_space(columns, state), list(state["labels"])
         self._radius()
         cores = check_positions(state["cores"], len(labels))
-        rows = check_points(state["core_rows"], columns, space.metric.cells) if cores else []
+        rows = space.checked_points(state["core_rows"]) if cores else []
         require(len(rows) == len(cores), "the core rows do not match their numbers")
         check_positions(present(labels), len(labels), NOISE)
         self._keep(space, rows, cores, labels)

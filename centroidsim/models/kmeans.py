@@ -8,11 +8,11 @@ from math import fsum, inf, log
 from random import Random
 from typing import Any
 
-from ..averages import cells_for, present
-from ..data.cells import Row
-from ..data.checks import check_points, check_table
+from ..averages import present, typical
+from ..data.cells import ANY, Row
+from ..data.checks import check_table
 from ..data.columns import Columns
-from ..data.labels import sort
+from ..data.labels import grouped, sort
 from ..errors import (
     CentroidsimError,
     check_choice,
@@ -30,7 +30,7 @@ from ..support.progress import tracked
 from ..support.randomness import generator
 from .base import Answer, Clusterer
 from .kmeans_steps import Clusters, Run
-from .records import Lookup, Record, Step
+from .records import Lookup, Record, Step, Vote, to_points
 
 
 def lloyd(clusters: Clusters, centers: list[Row], max_rounds: int) -> Run:
@@ -80,12 +80,16 @@ class KMeans(Clusterer):
     def fit(self, X: Any, y: Any = None) -> KMeans:
         """Find the clusters. `y` is ignored."""
         metric = resolve(self.metric)
-        data = check_table(X, cells=cells_for(metric.center, metric.cells))
+        data = check_table(X, cells=metric.cells_for(metric.center))
         space, rows, points = self._to_cluster(data, metric)
         max_iter, clusters = check_count("max_iter", self.max_iter), Clusters(points, space.metric)
         runs = (lloyd(clusters, start, max_iter) for start in self._starts(points, space))
         best = min(runs, key=lambda run: run.size)
-        return self._keep(space, best._replace(labels=spread(best.labels, rows, len(data), None)))
+        labels, shown = spread(best.labels, rows, len(data), None), best.centers
+        if space.mapping:
+            members = grouped(data.X, labels)
+            shown = [typical(members[at]) for at in range(len(shown))]
+        return self._keep(space, best._replace(labels=labels), shown)
 
     def predict(self, X: Any) -> list[Any]:
         """The number of each row's nearest centre."""
@@ -96,13 +100,13 @@ class KMeans(Clusterer):
         return nearest_centers(space.points(data), self._centers, space.metric, self._finder)
 
     def describe(self) -> list[Step]:
-        space, numbers = self._fitted_space(), range(len(self._centers))
-        return [Lookup(space.metric, self._centers, list(numbers), numbers, fill=space.fill)]
+        space, numbers = self._fitted_space(), list(range(len(self._centers)))
+        return [to_points(space), Lookup(space.metric, self._centers, numbers), Vote(numbers)]
 
     def _saved_params(self) -> Record:
         params = super()._saved_params()
         if not isinstance(self.init, str):
-            rows = check_table(self.init, self._columns, self._space.metric.cells).X
+            rows = check_table(self.init, self._columns, self._space.cells).X
             params["init"] = list(map(list, rows))
         return params
 
@@ -112,23 +116,25 @@ class KMeans(Clusterer):
             labels=self.labels_,
             inertia=self.inertia_,
             rounds=self.n_iter_,
-            fill=list(self._space.fill),
+            **({"in_units": self.cluster_centers_} if self._space.mapping else {}),
+            **self._space.to_data(),
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
         space = self._saved_space(columns, state)
-        centers = check_points(state["centers"], columns, space.metric.cells)
+        centers = space.checked_points(state["centers"])
         check_positions(present(state["labels"]), len(centers))
         inertia = check_number("inertia", state["inertia"], least=-inf)
         rounds = check_count("rounds", state["rounds"])
-        self._keep(space, Run(centers, state["labels"], inertia, inertia, rounds))
+        shown = check_table(state["in_units"], columns, ANY).X if space.mapping else centers
+        self._keep(space, Run(centers, state["labels"], inertia, inertia, rounds), shown)
 
     def _answer(self, row: Row) -> Answer:
         distance, cluster = self._finder.nearest(row, 1)[0]
         return cluster, distance
 
     def _reference_rows(self) -> list[Row]:
-        return self._centers
+        return self.cluster_centers_
 
     def _starts(self, points: list[Row], space: Space) -> Iterable[list[Row]]:
         """The centres that each run starts from."""
@@ -146,7 +152,7 @@ class KMeans(Clusterer):
 
     def _given_centers(self, space: Space, k: int) -> list[Row]:
         try:
-            cells = cells_for(space.metric.center, space.metric.cells)
+            cells = space.named.cells_for(space.metric.center)
             centers = space.points(check_table(self.init, space.columns, cells))
         except CentroidsimError as error:
             error.path = "init"
@@ -155,10 +161,10 @@ class KMeans(Clusterer):
             raise CentroidsimError(f"init has {counted(len(centers), 'centre')}; n_clusters is {k}")
         return centers
 
-    def _keep(self, space: Space, run: Run) -> KMeans:
+    def _keep(self, space: Space, run: Run, in_units: list[Row]) -> KMeans:
         return self._set_fitted(
             space.columns,
-            cluster_centers_=list(map(list, run.centers)),
+            cluster_centers_=list(map(list, in_units)),
             labels_=run.labels,
             inertia_=run.inertia,
             n_iter_=run.rounds,

@@ -1,116 +1,189 @@
-"""k nearest neighbours: the nearest training rows vote."""
+"""k nearest neighbours: the nearest training rows vote on a class, or are averaged."""
 
 from __future__ import annotations
 
 from collections import Counter
 from math import fsum
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
-from ..data.cells import ANY, Row
-from ..data.checks import check_table, labelled
+from ..data.cells import Row, all_finite
+from ..data.checks import check_query, check_table, labelled
 from ..data.columns import Columns, pick
-from ..data.labels import check_labels, in_order
-from ..errors import CentroidsimError, check_choice, check_count
+from ..data.dataset import Dataset
+from ..data.labels import check_labels, numbered
+from ..errors import check_choice, check_number, require
 from ..metrics import Metric, resolve
-from ..search.methods import finder_for, nearest_with_ties
-from ..search.scan import Finder, Hit
+from ..reading.tasks import with_amounts
 from ..space import Space
-from .base import Answer, Classifier
-from .records import Lookup, Record, Step
-from .voting import tally, winner
+from .base import NO_ANSWER, Answer, Classifier, Regressor
+from .neighbors import NeighborModel
+from .records import Average, Record, Step, Vote
+from .voting import average, tally, winner
+
+if TYPE_CHECKING:
+    from ..learning.features import RowMap
+    from ..learning.study import Part
 
 
-class KNeighborsClassifier(Classifier):
+class KNeighborsClassifier(NeighborModel, Classifier):
     """Classify a row by the vote of its k nearest rows, and of any that tie with the k-th.
 
-    With `weights="distance"` a vote counts 1 / distance. Of classes with equal votes, the one with
-    the nearest neighbour wins, and then the first of `classes_`.
+    A vote counts 1, or 1 / distance with `weights="distance"`. With "linear" it falls evenly to
+    almost nothing at the k-th distance. Of classes with equal votes, the one with the nearest
+    neighbour wins, and then the first of `classes_`. `class_weight="balanced"` gives a rare class
+    as many votes in all as a common one.
 
     >>> KNeighborsClassifier(3).fit([[1], [2], [4], [9]], list("aabb")).predict_one([4])
     'a'
     """
 
-    _rows: list[Row]
-    _points: list[Row]
-    _class_numbers: list[int]
-    _finder: Finder
+    _class_weights: list[float]
 
     def __init__(
-        self, n_neighbors: int = 5, *, metric: str | Metric = "euclidean", weights: str = "uniform"
+        self,
+        n_neighbors: int = 5,
+        *,
+        metric: str | Metric = "euclidean",
+        weights: str = "uniform",
+        class_weight: str | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.weights = weights
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any = None) -> KNeighborsClassifier:
         """Keep and index the rows."""
         metric = resolve(self.metric)
         data, labels = labelled(check_table(X, cells=metric.cells), y)
-        self._settings(len(data))
-        space, classes = Space.of(data, metric), in_order(labels)
-        points, numbers = space.points(data), {label: at for at, label in enumerate(classes)}
-        return self._set_fitted(
-            data.layout,
-            classes_=classes,
-            _space=space,
-            _rows=data.X,
-            _points=points,
-            _class_numbers=[numbers[label] for label in labels],
-            _finder=finder_for(points, metric),
-        )
+        return self._keep_classes(Space.of(data, metric, labels), data, labels)
 
     def _answer(self, point: Row) -> Answer:
         """The class with most votes, and the distance to its nearest row."""
-        number, distance = winner(*self._voters(point))
+        distances, classes = self._neighbors(point)
+        votes = tally(distances, classes, self.weights, self._class_weights)
+        distance, number = winner(votes, distances, classes)
         return self.classes_[number], distance
 
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, each class's share of the vote, in the order of `classes_`."""
-        counts = Counter(self._class_numbers if self._is_fitted else ())
-        priors = [counts[at] / len(self._rows) for at in range(len(counts))]
-        return list(map(list, self._for_each_row(X, self._shares, priors)))
+        self._fitted_space()
+        numbers, counts = range(len(self.classes_)), Counter(self._targets)
+        found = self._for_each_row(X, lambda point: self._votes(point)[0], cast(Any, counts))
+        return [[votes.get(n, 0.0) / fsum(votes.values()) for n in numbers] for votes in found]
+
+    def predict_with_share(self, X: Any) -> list[tuple[Any, float, float]]:
+        """Each row's prediction, its distance, and its share of the vote."""
+
+        def answer(point: Row) -> tuple[Any, float, float]:
+            votes, distances, classes = self._votes(point)
+            distance, number = winner(votes, distances, classes)
+            return self.classes_[number], distance, votes[number] / fsum(votes.values())
+
+        return self._for_each_row(X, answer, (*NO_ANSWER, 0.0))
 
     def describe(self) -> list[Step]:
+        return [*self._lookup(), Vote(self.classes_, self._class_weights)]
+
+    def _votes(self, point: Row) -> tuple[dict[int, float], list[float], list[int]]:
+        distances, classes = self._neighbors(point)
+        return tally(distances, classes, self.weights, self._class_weights), distances, classes
+
+    def _keep_classes(self, space: Space, data: Dataset, labels: list[Any]) -> KNeighborsClassifier:
+        check_choice("class_weight", self.class_weight, (None, "balanced"))
+        classes, numbers = numbered(labels)
+        counts = Counter(numbers if self.class_weight else ())
+        weights = [1 / counts[number] for number in range(len(counts))]
+        return self._keep(
+            space, data, numbers, classes_=classes, _class_weights=weights, _precisions=None
+        )
+
+    def _state(self) -> Record:
+        return Record(super()._state(), labels=pick(self.classes_, self._targets))
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        space, data = self._saved_rows(columns, state)
+        self._keep_classes(space, data, check_labels(state["labels"], len(data)))
+
+
+class KNeighborsRegressor(NeighborModel, Regressor):
+    """Predict an amount as the mean of the k nearest rows' amounts, with any that tie.
+
+    With a `trend` of 1, each neighbour is first corrected for how it differs from the query, as a
+    valuer adjusts the prices of comparable houses. 0.5 makes half of that correction.
+
+    >>> KNeighborsRegressor(2).fit([[1], [2], [4]], [10, 20, 40]).predict_one([3.5])
+    30.0
+    """
+
+    _amounts: list[float]
+    _trend: RowMap | None
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        metric: str | Metric = "euclidean",
+        weights: str = "uniform",
+        trend: float = 0.0,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.metric = metric
+        self.weights = weights
+        self.trend = trend
+
+    def fit(self, X: Any, y: Any = None, *, part: Part | None = None) -> KNeighborsRegressor:
+        """Keep and index the rows. `part` spares studying them again for the trend."""
+        metric, share = resolve(self.metric), check_number("trend", self.trend)
+        data, amounts = with_amounts(check_table(X, cells=metric.cells), y)
+        correction = None
+        if share:
+            from ..learning.linear import trend
+            from ..learning.study import study_of
+
+            part = part or study_of(data, amounts, numeric=True).part()
+            found, size = trend(part), share * part.study.deviation
+            correction = found._replace(axes=[[size * x for x in axis] for axis in found.axes])
+        return self._keep_amounts(Space.of(data, metric, amounts, True), data, amounts, correction)
+
+    def _answer(self, point: Row) -> Answer:
+        """The neighbours' mean, less any trend, and the distance to the nearest of them."""
+        distances, amounts = self._neighbors(point)
+        return average(distances, amounts, self.weights), distances[0]
+
+    def predict_one(self, x: Any) -> Any:
         space = self._fitted_space()
-        k, weighted = self._settings(len(self._rows))
-        return [
-            Lookup(
-                space.metric,
-                self._points,
-                self.classes_,
-                self._class_numbers,
-                k,
-                weighted,
-                fill=space.fill,
-            )
-        ]
+        return self.predict(check_query(x, space.columns, space.cells))[0]
 
-    def _shares(self, point: Row) -> list[float]:
-        votes = tally(*self._voters(point))
-        total = fsum(votes.values())
-        return [votes.get(number, 0.0) / total for number in range(len(self.classes_))]
+    def predict_with_distance(self, X: Any) -> list[Answer]:
+        """Each row's prediction, with the distance to its nearest neighbour."""
+        data = self._fitted_space().table(X)
+        answers = super().predict_with_distance(data)
+        if not self._trend:
+            return answers
+        pairs = zip(answers, self._trend.points(data))
+        return [(rest if rest is None else rest + level, d) for (rest, d), (level,) in pairs]
 
-    def _voters(self, point: Row) -> tuple[list[Hit], list[int], bool]:
-        k, weighted = self._settings(len(self._rows))
-        hits = nearest_with_ties(self._finder, point, k, len(self._rows))
-        if weighted and hits[0][0] < 0:
-            raise CentroidsimError(
-                f"the metric gave {hits[0][0]!r}, and a negative distance cannot weight a vote",
-                'use {weights="uniform"}',
-            )
-        return hits, self._class_numbers, weighted
+    def describe(self) -> list[Step]:
+        return [*self._lookup(), Average(self._trend)]
 
-    def _settings(self, rows: int) -> tuple[int, bool]:
-        check_choice("weights", self.weights, ("uniform", "distance"))
-        return check_count("n_neighbors", self.n_neighbors, rows=rows), self.weights == "distance"
-
-    def _reference_rows(self) -> list[Row]:
-        return self._rows
+    def _keep_amounts(
+        self, space: Space, data: Dataset, amounts: list[float], trend: RowMap | None
+    ) -> KNeighborsRegressor:
+        rests = (
+            [a - level for a, (level,) in zip(amounts, trend.points(data))] if trend else amounts
+        )
+        return self._keep(space, data, rests, _amounts=amounts, _trend=trend)
 
     def _state(self) -> Record:
         return Record(
-            rows=list(map(list, self._rows)), labels=pick(self.classes_, self._class_numbers)
+            super()._state(), labels=self._amounts, trend=self._trend and self._trend.to_data()
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
-        self.fit(check_table(state["rows"], columns, ANY), check_labels(state["labels"]))
+        from ..learning.features import RowMap
+
+        space, data = self._saved_rows(columns, state)
+        trend = None if state["trend"] is None else RowMap.from_data(state["trend"], columns.width)
+        require(all_finite(state["labels"]) and len(state["labels"]) == len(data), "bad labels")
+        self._keep_amounts(space, data, state["labels"], trend)

@@ -16,7 +16,7 @@ from ..metrics import Metric
 from .base import Model
 from .records import Record, Step
 
-_FOR_ROWS = ("predict", "predict_proba", "predict_with_distance", "score", "transform")
+_FOR_ROWS = ("answers", "predict", "predict_proba", "predict_with_distance", "score", "transform")
 _FOR_ONE_ROW = ("predict_one", "distances", "transform_one")
 _FOR_FITTING = ("fit_predict", "fit_transform")
 

@@ -9,6 +9,7 @@ from ..errors import CsvError, brief
 from .convert import Texts
 from .notation import to_number
 from .options import FEW, Options
+from .tasks import CLASSES, infer_task
 
 # A dash or the word "none" is a gap among numbers, but an ordinary label.
 _LIKE_GAPS = GAP_MARKERS - {"-", ".", "none"}
@@ -51,6 +52,12 @@ class Classes:
                 if labels[row] is None and row not in faults:
                     labels[row] = self._labels.get(cell) or self._add(cell, lines[row], row, faults)
         return labels
+
+    def refuse_amounts(self, decimal: str | None) -> None:
+        """Stop if labels that began as a few classes have turned out to be many numbers."""
+        if infer_task(list(self._spellings), decimal) != CLASSES:
+            problem = "the first rows had a few classes, but the label has many different numbers"
+            raise CsvError(problem, 'say {task="numbers"} or {task="classes"}', column=self._column)
 
     def _add(self, cell: str, line: int, row: int, faults: dict[int, CsvError]) -> str | None:
         label = self._texts[cell]

@@ -89,7 +89,7 @@ class Converter:
         features: list[list[Any]] = [
             list(map(self._texts[at].__getitem__, raw[at]))
             if at in self._texts
-            else self._numbers(raw[at], at, faults)
+            else self.numbers(raw[at], at, faults)
             for at in schema.features
         ]
         if schema.names and (faults or len(self._texts) == len(features)):
@@ -124,7 +124,10 @@ class Converter:
                     faults[at], rows[at] = row_error(row, problem), [""] * width
         return list(islice(zip(*rows), width))
 
-    def _numbers(self, cells: Sequence[str], at: int, faults: dict[int, CsvError]) -> list[Any]:
+    def numbers(self, cells: Sequence[str], at: int, faults: dict[int, CsvError]) -> list[Any]:
+        """The values of the numeric column `at`. A cell that is no number is added to `faults`."""
+        if self.schema.decimal is None:
+            self._settle_decimal([cells])
         decimal, markers = self.schema.decimal, self.schema.na_values
         values = _all_at_once(cells, decimal, self._gap_cells)
         if values is None:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..data.cells import Row
 from ..data.columns import loose_name, pick
 from ..data.schema import Schema
 from ..errors import CsvError
@@ -19,11 +17,11 @@ from .sources import Text
 
 
 class NewRows(NamedTuple):
-    """Some rows: their cells as written, their features, and what is wrong with any of them."""
+    """Some rows, by column: their cells as written, and their features. `faults` is by row."""
 
     names: list[str]
-    cells: Sequence[list[str]]
-    values: list[Row]
+    cells: list[Sequence[str]]
+    features: list[list[Any]]
     faults: dict[int, CsvError]
 
 
@@ -38,7 +36,7 @@ class Feed:
         self._converter = Converter(self._plan.schema, trained, known)
         schema = self._plan.schema
         self._names = [str(schema.key(at)) for at in range(schema.width)]
-        self._lacks_a_column = False
+        self._lacks_a_column = self._has_changed = False
         self._rows_read = 0
 
     def __iter__(self) -> Iterator[NewRows]:
@@ -48,13 +46,22 @@ class Feed:
                 # Bare separators are a row of gaps, but an empty line is no row.
                 rows = [row for row in rows if len(row) > 1 or not is_blank(row)]
             while rows:
-                _, features, faults = self._converter.convert(rows)
-                cells = self._as_written(rows, faults)
+                cells, features, faults = self._converter.convert(rows)
+                if (
+                    faults
+                    or self._has_changed
+                    or (self._live and "\ufffd" in "".join(map("".join, cells)))
+                ):
+                    cells = list(zip(*self._as_written(rows, faults)))
                 count = self._follow_header(rows, faults)
                 if count:
-                    values: list[Row] = list(islice(zip(*features), count))
                     faults = {at: fault for at, fault in faults.items() if at < count}
-                    yield NewRows(self._names, cells[:count], values, faults)
+                    yield NewRows(
+                        self._names,
+                        [c[:count] for c in cells],
+                        [f[:count] for f in features],
+                        faults,
+                    )
                 self._rows_read += count - len(faults)
                 rows = rows[count:]
 
@@ -96,7 +103,7 @@ class Feed:
         return (moved and len(row) >= schema.width) or names_features(row, self._trained)
 
     def _switch_to(self, new: Schema) -> None:
-        old = self._converter.schema
+        old, self._has_changed = self._converter.schema, True
         new = new._replace(delimiter=old.delimiter, decimal=old.decimal, na_values=old.na_values)
         self._converter, self._lacks_a_column = Converter(new, self._trained, self._known), False
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..averages import present
+from ..data.cells import holds_text
 from ..data.dataset import Dataset
 from ..errors import CsvError, brief, check_count
 from .matching import match_plan
@@ -33,6 +34,7 @@ def read_csv(
     missing: str = "keep",
     bad_rows: str = "error",
     case: str | None = None,
+    task: str = "classes",
 ) -> Dataset:
     """Read a table from a path or an open text file. Columns are given by name or 0-based index.
 
@@ -69,7 +71,8 @@ def read_like(source: Source, training: Dataset, **options: Any) -> Dataset:
     assert trained
     columns = list(zip(*training.X))
     known = {at: set(present(columns[at])) for at in training.text_columns()}
-    labels = set(present(training.y or ()))
+    amounts = not holds_text(training.y or ())
+    labels = set() if amounts else set(present(training.y or ()))
 
     def planner(text: Text, options: Options) -> Plan:
         plan = match_plan(text, options, trained)
@@ -77,9 +80,9 @@ def read_like(source: Source, training: Dataset, **options: Any) -> Dataset:
             raise CsvError(
                 f"the label's column, {brief(trained.key(trained.label or 0))}, is missing"
             )
-        return plan._replace(known_categories=known, known_labels=labels)
+        return plan._replace(known_categories=known, known_labels=labels, amounts=amounts)
 
-    with open_table(source, options_from(options), planner) as table:
+    with open_table(source, options_from({**options, "task": "classes"}), planner) as table:
         return table.read().replace(feature_names=training.feature_names)
 
 

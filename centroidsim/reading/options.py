@@ -29,6 +29,7 @@ class Options(NamedTuple):
     missing: str = "keep"
     bad_rows: str = "error"
     case: str | None = None
+    task: str = "classes"
 
     def checked(self) -> Options:
         """The same choices, with one value made into a list wherever several are allowed."""
@@ -37,6 +38,7 @@ class Options(NamedTuple):
         check_choice("missing", self.missing, ("drop", "error", "keep"))
         check_choice("bad_rows", self.bad_rows, ("error", "skip"))
         check_choice("case", self.case, (None, "fold", "keep"))
+        check_choice("task", self.task, ("classes", "numbers", "auto"))
         mark = self.delimiter
         if not (
             mark is None or (isinstance(mark, str) and len(mark) == 1 and mark not in '"\r\n\0')

@@ -18,13 +18,15 @@ from .notation import settle_decimal
 from .options import HEAD_ROWS, Options
 from .records import Records, filled_width, row_error
 from .sources import Text
+from .tasks import AMOUNTS, infer_task
 
 
 class Plan(NamedTuple):
     """How to read a file, and its rows of data.
 
     `roles` and `columns` hold the guesses that later rows must bear out, if any were made. For
-    a file like an earlier one, the last three fields describe that file.
+    a file like an earlier one, the last three fields describe that file. `amounts` means that
+    the label is read as a number.
     """
 
     schema: Schema
@@ -33,6 +35,7 @@ class Plan(NamedTuple):
     roles: Roles | None = None
     columns: Sequence[Profile] = ()
     possible_header: int | None = None
+    amounts: bool = False
     trained: Schema | None = None
     known_categories: Mapping[int, Iterable[str]] | None = None
     known_labels: Iterable[str] = ()
@@ -62,8 +65,10 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
     ]
     roles = assign_roles(columns, sample.lines, options, whole_file, labelled)
     numeric = [cells[at] for at in set(roles.features).difference(roles.text)]
-    decimal = options.decimal or settle_decimal(chain.from_iterable(zip(*numeric)), delimiter)
     label = roles.label.column.at if roles.label.column else None
+    amounts = label is not None and _task(columns[label], guess, options) == AMOUNTS
+    numeric += [cells[label or 0]] * amounts
+    decimal = options.decimal or settle_decimal(chain.from_iterable(zip(*numeric)), delimiter)
     schema = Schema(
         delimiter,
         decimal,
@@ -77,7 +82,9 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
     )
     notes = [*layout_notes(schema, layout), *roles.notes]
     possible_header = data.lines[0] if layout.names is None and options.header == "auto" else None
-    return Plan(schema, layout.rows_in(head.everything), notes, roles, columns, possible_header)
+    return Plan(
+        schema, layout.rows_in(head.everything), notes, roles, columns, possible_header, amounts
+    )
 
 
 def fixed_plan(text: Text, options: Options) -> Plan:
@@ -112,3 +119,13 @@ def _sample(data: Records, layout: Layout, whole_file: bool) -> Records:
     if not pairs:
         raise row_error(data.rows[0], "there are no data rows of the header's width", data.lines[0])
     return Records([row for row, _ in pairs], [line for _, line in pairs])
+
+
+def _task(label: Profile, decimal: str | None, options: Options) -> str:
+    if options.task != "auto":
+        return options.task
+    try:
+        return infer_task(list(label.tally.elements()), decimal or ".")
+    except CsvError as error:
+        error.column = label.key
+        raise

@@ -10,9 +10,9 @@ from itertools import chain, compress, repeat
 from operator import is_
 from typing import Any
 
-from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Categories, Dataset
+from ..data.sampling import Sample
 from ..data.schema import Schema
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
@@ -24,7 +24,7 @@ from .infer.profiles import EMPTY
 from .infer.roles import Roles
 from .losses import Losses
 from .notation import is_number, plain_text
-from .options import Options
+from .options import FEW, Options
 from .plan import Plan, infer_plan
 from .records import Records, is_blank
 from .sources import Source, Text, open_text
@@ -39,20 +39,20 @@ def open_table(
     """A Table for a path or a text file. What was understood of it becomes a note."""
     options = options.checked()
     with open_text(source, options.encoding) as text:
-        table = Table(planner(text, options), options)
+        table = Table(planner(text, options), options, text.name)
         yield table
-        note(f"{text.name}: {counted(table.rows_read, 'row')}; {'; '.join(table.plan.notes)}")
+        table.announce()
 
 
 class Table:
-    """`plan` is what was understood, and `sample` some evenly spread rows of those read so far."""
+    """`plan` is what was understood. `chunks` can be run once."""
 
-    def __init__(self, plan: Plan, options: Options) -> None:
-        self.plan, self._options = plan, options
+    def __init__(self, plan: Plan, options: Options, name: str | None) -> None:
+        self.plan, self._options, self._name = plan, options, name
         self.notes = list(plan.notes)
         self.rows_read = 0
-        self.sample: list[Row] = []
-        self._stride, self._rows_seen = 1, 0
+        self._sample = Sample(max(50, _CELLS_IN_SAMPLE // max(10, len(plan.schema.features))))
+        self._rows_seen = 0
         self._converter = Converter(plan.schema, plan.trained, plan.known_categories)
         self._roles = roles = plan.roles or Roles([], [], LabelChoice(None))
         key = plan.schema.key(plan.schema.label or 0)
@@ -64,6 +64,17 @@ class Table:
     def schema(self) -> Schema:
         """The plan's schema, with the decimal mark if later rows have settled it."""
         return self._converter.schema
+
+    @property
+    def sample(self) -> Dataset:
+        """Up to 2,000 of the rows read so far, drawn at random."""
+        return self._sample.data.replace(source=self.schema)
+
+    def announce(self) -> None:
+        """Say, once, what was read."""
+        if self._name:
+            note(f"{self._name}: {counted(self.rows_read, 'row')}; {'; '.join(self.plan.notes)}")
+        self._name = None
 
     def read(self) -> Dataset:
         """All the rows as one Dataset."""
@@ -81,7 +92,7 @@ class Table:
         """The rows, as tuples, a block at a time. `extras` are their names and categories."""
         for records, is_last in _with_last(self.plan.records):
             chunk = self._convert(records, is_last, extras)
-            self._add_to_sample(chunk.X)
+            self._sample.add(chunk)
             self.rows_read += len(chunk)
             report(f"reading: {self.rows_read:,} rows")
             if chunk.X:
@@ -94,7 +105,11 @@ class Table:
         if is_last and self.plan.roles:
             self._mark_totals(rows, faults)
         label = self.schema.label
-        labels = None if label is None else self._classes.read(raw[label], lines, faults)
+        labels: list[Any] | None = None
+        if label is not None and self.plan.amounts:
+            labels = self._converter.numbers(raw[label], label, faults)
+        elif label is not None:
+            labels = self._classes.read(raw[label], lines, faults)
         self._check_guesses(raw, lines, faults)
         chunk = self._dataset(list(zip(*features)), labels, lines, raw if extras else None)
         blank = {row for row in _maybe_blank(raw, faults) if is_blank(rows[row])}
@@ -141,13 +156,6 @@ class Table:
             )
         return data
 
-    def _add_to_sample(self, rows: list[Row]) -> None:
-        most = max(50, _CELLS_IN_SAMPLE // max(10, len(self.schema.features)))
-        while self.rows_read + len(rows) > self._stride * most:
-            self._stride *= 2
-            del self.sample[1::2]
-        self.sample += rows[-self.rows_read % self._stride :: self._stride]
-
     def _mark_totals(self, rows: Sequence[list[str]], faults: dict[int, CsvError]) -> None:
         last, label = rows[-1], self.schema.label
         heading = next((at for at, cell in enumerate(last) if cell.strip()), 0)
@@ -181,10 +189,13 @@ class Table:
         schema, remarks = self.schema, self._losses.warnings()
         if not self.rows_read:
             raise CsvError("; ".join(["there are no data rows", *map(str, remarks)]))
-        if schema.label is not None and len(self._classes) == self._roles.label.must_vary:
+        has_classes = schema.label is not None and not self.plan.amounts
+        if has_classes and self._options.task == "auto" and len(self._classes) > FEW:
+            self._classes.refuse_amounts(schema.decimal)
+        if has_classes and len(self._classes) == self._roles.label.must_vary:
             has = "only one value" if len(self._classes) else "no values"
             problem = f"this column was taken for the label, but has {has}"
-            raise CsvError(problem, "set {label}", column=schema.key(schema.label))
+            raise CsvError(problem, "set {label}", column=schema.key(schema.label or 0))
         remedy = "if it marks a gap, list it in {na_values}"
         for label, line in self._classes.like_gaps:
             remarks.append(

@@ -14,12 +14,15 @@ from .convert import Converter
 def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[Any]:
     """A value for each feature, read by the rules for a file's cells.
 
-    With semicolons between its values, it may have decimal commas. `notes` help to explain a
-    wrong count.
+    With semicolons between its values, it may have decimal commas. The numbers alone will do,
+    and the categories are then gaps. `notes` help to explain a wrong count.
     """
     delimiter, count = ";" if ";" in text else ",", len(schema.features)
     cells = split_cells(text, delimiter)
     called = f"the vector {brief(text.strip())}"
+    if len(cells) == len(schema.numeric()) < count:
+        numbers = iter(cells)
+        cells = ["" if at in schema.text else next(numbers) for at in schema.features]
     if len(cells) != count:
         raise CentroidsimError(
             f"{called} has {counted(len(cells), 'value')}, but the file has "

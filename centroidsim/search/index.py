@@ -36,7 +36,7 @@ class NeighborIndex:
         return len(self._rows)
 
     def __repr__(self) -> str:
-        metric = self._space.metric.name or "your own metric"
+        metric = self._space.named.name or "your own metric"
         return f"<NeighborIndex: {counted(len(self), 'row')}, {metric}>"
 
     def nearest(self, query: Any, k: int = 1) -> list[Neighbor]:

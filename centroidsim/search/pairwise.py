@@ -25,7 +25,7 @@ def pairwise_distances(
     """
     space, data, rows = points_of(X, metric)
     distance = space.metric
-    others = rows if Y is None else space.points(check_table(Y, data.layout, distance.cells))
+    others = rows if Y is None else space.points(check_table(Y, data.layout, space.cells))
     if len(rows) * len(others) > MAX_ENTRIES:
         raise CentroidsimError(
             f"a matrix of {len(rows):,} x {len(others):,} is past the limit of {MAX_ENTRIES:,} "

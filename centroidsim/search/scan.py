@@ -12,7 +12,7 @@ from ..data.cells import Row
 from ..data.columns import pick
 from ..data.labels import grouped
 from ..metrics import Distance, Formula
-from .unrolled import Loop, pays_off, summing_loop
+from ..unrolled import Loop, pays_off, summing_loop
 
 Hit = tuple[float, int]
 """A distance and a row number, so that hits sort nearest first and then by row."""

@@ -1,11 +1,13 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Writing a file so that a failure leaves the old one whole, and keeping objects on disk."""
 
 from __future__ import annotations
 
 import errno
 import os
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from typing import Any
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -48,3 +50,30 @@ def _is_stream(path: str) -> bool:
     if folder == "/dev/fd" or (folder.startswith("/proc/") and folder.endswith("/fd")):
         return True
     return os.path.islink(path) and _is_stream(os.path.join(folder, os.readlink(path)))
+
+
+class Spool(ExitStack):
+    """Objects that wait in a temporary file until they are read back, in order."""
+
+    _file: Any = None
+    _count = 0
+
+    def add(self, item: object) -> None:
+        """Put one more object in the file."""
+        import pickle
+        from tempfile import SpooledTemporaryFile
+
+        if self._file is None:
+            self._file = self.enter_context(SpooledTemporaryFile(max_size=1 << 21))  # noqa: SIM115
+        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+        self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Any]:
+        import pickle
+
+        if self._file:
+            self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._count))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 from ..errors import Message
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 
 
 class Listener(Protocol):
@@ -40,13 +40,20 @@ def note(text: str, remedy: str = "") -> None:
         current.note(Message(text, remedy))
 
 
-def tracked(items: Sequence[T], doing: str) -> Iterable[T]:
+class Counted(Protocol[T]):
+    """Anything that has a length, and items to go through."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[T]: ...
+
+
+def tracked(items: Counted[T], doing: str) -> Iterable[T]:
     """The items, reporting how many have been taken."""
     current = listener.get()
     return _counting(items, doing) if current and current.shows_progress else items
 
 
-def _counting(items: Sequence[T], doing: str) -> Iterator[T]:
+def _counting(items: Counted[T], doing: str) -> Iterator[T]:
     for done, item in enumerate(items):
         report(f"{doing}: {done:,} of {len(items):,}")
         yield item

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from unicodedata import bidirectional, category, east_asian_width
 
 _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
@@ -20,6 +21,22 @@ def columns_taken(text: str) -> int:
         return len(text)
     shown = [letter for letter in text if category(letter) not in ("Mn", "Me", "Cf")]
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in shown)
+
+
+def padded(cells: Sequence[str], widths: Sequence[int], to_right: Sequence[bool]) -> str:
+    """One line of a table."""
+    spaces = (" " * (width - columns_taken(cell)) for cell, width in zip(cells, widths))
+    return "  ".join(
+        s + c if right else c + s for c, s, right in zip(cells, spaces, to_right)
+    ).rstrip()
+
+
+def table_lines(header: Sequence[object], rows: Sequence[Sequence[object]]) -> list[str]:
+    """A whole table, with its numbers to the right."""
+    lines = [["" if c is None else printable(str(c)) for c in row] for row in (header, *rows)]
+    widths = [max(map(columns_taken, column)) for column in zip(*lines)]
+    to_right = [any(isinstance(cell, (int, float)) for cell in column) for column in zip(*rows)]
+    return [padded(line, widths, to_right) for line in lines]
 
 
 def figure(value: float, places: int = 3) -> str:

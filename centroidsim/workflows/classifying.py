@@ -12,6 +12,7 @@ from ..data.dataset import Dataset
 from ..data.labels import in_order
 from ..errors import CentroidsimError
 from ..formulas import has_direction
+from ..metrics import resolve
 from ..models.base import clone
 from ..models.centroid import NearestCentroid
 from ..reading.options import options_from
@@ -19,14 +20,8 @@ from ..reading.sources import Source
 from ..reading.table import open_table
 from ..reading.vector import parse_vector
 from ..transforms.scaling import StandardScaler
-from .fitting import fit_table
-from .preparing import (
-    DOMINANT_SHARE,
-    names_after,
-    one_through,
-    textbook_classifier,
-    variance_shares,
-)
+from .preparing import DOMINANT_SHARE, Textbook, names_after, one_through, variance_shares
+from .textbook import fit_table
 
 CLASSROOM_METRICS = ("angle", "euclidean", "manhattan")
 
@@ -78,16 +73,25 @@ def classify_csv(
     **options: Any,
 ) -> Classified:
     """Measure vectors, written as on the command line, against the classes of a file."""
-    fitted = textbook_classifier(model, metric or "euclidean", n_neighbors, weights)
+    fitted = Textbook(model, metric or "euclidean", n_neighbors, weights).unfitted()
     spreads = StandardScaler()
     with open_table(source, options_from(options)) as table:
-        typed = [parse_vector(text, table.schema, table.plan.left_out) for text in vectors]
-        steps, sample = fit_table(table, fitted, scale, None if scale else spreads.partial_fit)
+        is_raw = scale is None and not resolve(fitted.metric).knows_columns
+        steps, sample = fit_table(table, fitted, scale, spreads.partial_fit if is_raw else None)
+        typed = [
+            parse_vector(text, sample.source or table.schema, table.plan.left_out)
+            for text in vectors
+        ]
     queries = [one_through(steps, vector) for vector in typed]
     if any(vector.count(None) == len(vector) for vector in typed):
         raise CentroidsimError("a vector has no value at all")
-    known = fitted.describe()[0]
-    labels = pick(known.classes, known.numbers)
+    if resolve(fitted.metric).knows_columns:
+        verdicts = [{metric or "": _verdict(fitted, query)} for query in queries]
+        return Classified(
+            fitted.classes_, getattr(fitted, "centroids_", None), queries, verdicts, [], []
+        )
+    *_, known, _ = fitted.describe()
+    labels = pick(fitted.classes_, known.targets)
     verdicts = _verdicts(fitted, metric, known.rows, labels, queries)
     deciding, standardized = [] if scale else _deciding(sample, metric or "euclidean"), []
     if deciding:

@@ -1,86 +1,116 @@
-"""From a file to a fitted model, in constant memory where the model allows."""
+"""From a file to a fitted model, with a fair score for it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
-from typing import Any
+from collections import Counter
+from functools import partial
+from typing import Any, NamedTuple
 
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError
+from ..data.labels import accuracy
+from ..errors import CentroidsimError, counted
+from ..evaluation.scores import SCORERS, held_out_predictions, measure_for, recalls, score_in_words
 from ..metrics import Metric, resolve
-from ..models.centroid import NearestCentroid
-from ..models.pipeline import chained
+from ..models.base import Regressor
+from ..models.pipeline import chained, steps_of
 from ..reading.options import options_from
 from ..reading.sources import Source
-from ..reading.table import Table, open_table
-from .preparing import suggest_scaling, textbook_classifier, through, transformers
+from ..reading.table import open_table
+from ..support.files import Spool
+from .preparing import Textbook, suggest_scaling
+from .textbook import fit_table, without_unlabelled
+
+# A model with a named distance is scored on about this many rows, so that fitting stays quick.
+_ROWS_TO_SCORE = 400
+
+
+class Fitted(NamedTuple):
+    """A model, what it is in words, and its score on held-out rows beside the baseline's.
+
+    `measure` names the score. The score is None if there were too few rows or classes to test on.
+    """
+
+    model: Any
+    description: str
+    measure: str
+    score: float | None
+    baseline: float | None
+
+    def __str__(self) -> str:
+        if self.score is None or self.baseline is None:
+            return (
+                f"The model is {self.description}; there are too few rows or classes to score it."
+            )
+        verdict = score_in_words(self.measure, self.score, self.baseline)
+        return f"The model is {self.description}; {verdict}."
 
 
 def fit_csv(
     source: Source,
     *,
     model: str | None = None,
-    metric: str | Metric = "euclidean",
+    metric: str | Metric | None = None,
     scale: str | None = None,
     n_neighbors: int | None = None,
     weights: str | None = None,
     max_distance: float | None = None,
+    scoring: str | None = None,
+    random_state: int | None = 0,
     **options: Any,
-) -> Any:
-    """A classifier fitted on a file, after any scaling and encoding. `options` are `read_csv`'s."""
-    classifier = textbook_classifier(model, metric, n_neighbors, weights, max_distance)
-    with open_table(source, options_from(options)) as table:
-        steps, sample = fit_table(table, classifier, scale)
-    if scale is None:
-        suggest_scaling(sample, metric)
-    # Working out the centroids now refuses a model that could never answer.
-    classifier.categories()
-    fitted = chained([*steps, classifier])
-    fitted.set_source(table.schema)
-    return fitted
+) -> Fitted:
+    """Fit a model on a file. `options` are those of `read_csv`, but `task` is inferred.
 
-
-def fit_table(
-    table: Table, model: Any, scale: str | None, also: Callable[[Dataset], object] | None = None
-) -> tuple[list[Any], Dataset]:
-    """Fit a textbook model. Gives the fitted steps before it, and a few evenly spread rows.
-
-    `also` is shown the same rows as the model.
+    With `metric`, `scale` or `max_distance` it is the textbook's model. Otherwise the distance, the
+    model and k are chosen.
     """
-    if table.schema.label is None:
-        raise CentroidsimError("this needs a label", "name its column with {label}")
-    streams = isinstance(model, NearestCentroid) and resolve(model.metric).class_center == "mean"
-    chunks = table.chunks(extras=False)
-    first = next(chunks) if streams else table.joined(chunks)
-    steps = transformers(first, scale, model.metric)
-    chunks = map(_without_unlabelled, chain([first], chunks))
-    for chunk in _after_fitting(steps, filter(None, chunks)) if steps else filter(None, chunks):
-        (model.partial_fit if streams else model.fit)(chunk)
-        if also:
-            also(chunk)
-    return steps, Dataset.trusted(
-        table.sample, feature_names=first.feature_names, source=table.schema
+    with open_table(source, options_from({"task": "auto", **options})) as table, Spool() as spool:
+        amounts = table.plan.amounts
+        if metric is None and scale is None and max_distance is None:
+            from .learning import auto_model, fit_auto, read_bounded
+
+            auto = auto_model(amounts, model, n_neighbors, weights, scoring, random_state)
+            finish = partial(fit_auto, auto, read_bounded(table, spool), table, spool)
+        else:
+            textbook = Textbook(model, metric or "euclidean", n_neighbors, weights, max_distance)
+            last = textbook.unfitted(amounts)
+            steps, rows = fit_table(table, last, scale)
+            finish = partial(_scored, chained([*steps, last]), rows, scale, scoring)
+        table.announce()
+        return Fitted(*finish())
+
+
+def _scored(model: Any, rows: Dataset, scale: str | None, scoring: str | None) -> tuple[Any, ...]:
+    """A textbook model with its score. It is told how often each class was right."""
+    last, rows = steps_of(model)[-1], without_unlabelled(rows)
+    if scale is None:
+        suggest_scaling(rows.share(range(0, len(rows), 1 + len(rows) // 200)), last.metric)
+    # Working out the centroids now refuses a model that could never answer.
+    last.categories()
+    model.set_source(rows.source)
+    amounts = isinstance(last, Regressor)
+    measure, words = measure_for(amounts, scoring), _in_words(last, scale)
+    try:
+        truth, predicted, usual = held_out_predictions(model, rows, amounts, _ROWS_TO_SCORE)
+    except CentroidsimError:
+        return model, words, measure, None, None
+    if not amounts:
+        overall, precisions = accuracy(truth, predicted), recalls(predicted, truth)
+        # A class that was predicted only a few times says little, so it leans on the whole.
+        counts = Counter(predicted)
+        last.set_precisions(
+            [
+                (precisions.get(c, 0.0) * counts[c] + 2 * overall) / (counts[c] + 2)
+                for c in last.classes_
+            ]
+        )
+    score = SCORERS[measure]
+    return model, words, measure, score(truth, predicted), score(truth, usual)
+
+
+def _in_words(last: Any, scale: str | None) -> str:
+    name = resolve(last.metric).name or "your own"
+    k = getattr(last, "n_neighbors", None)
+    what = f"the {counted(k, 'nearest neighbour')} (kNN)" if k else "the nearest centroid"
+    return f"{what} by {name} distance" + (
+        f", after {scale} scaling" if scale not in (None, "none") else ""
     )
-
-
-def _without_unlabelled(chunk: Dataset) -> Dataset:
-    labels = chunk.y or []
-    return chunk if all(labels) else chunk.share([at for at, label in enumerate(labels) if label])
-
-
-def _after_fitting(steps: list[Any], chunks: Iterable[Dataset]) -> Iterator[Dataset]:
-    """The chunks, transformed. The steps must see them all first, so they wait on disk."""
-    import pickle
-    from tempfile import SpooledTemporaryFile
-
-    with SpooledTemporaryFile(max_size=1 << 21) as spool:
-        count = 0
-        for chunk in chunks:
-            for step in steps:
-                step.partial_fit(chunk)
-            pickle.dump(chunk, spool)
-            count += 1
-        spool.seek(0)
-        for _ in range(count):
-            yield through(steps, pickle.load(spool))

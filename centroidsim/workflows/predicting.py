@@ -2,42 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from copy import copy
 from math import inf
 from typing import Any, NamedTuple
 
 from ..data.cells import Row, all_finite
-from ..data.columns import Columns
+from ..data.columns import Columns, pick
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_number
+from ..models.base import Classifier, Predictor, Regressor
 from ..models.pipeline import chained, steps_of
-from ..reading.feed import Feed, NewRows
+from ..reading.feed import Feed
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text
+from ..space import spread
+from ..support.progress import note
 
 OK, GAP, BAD_ROW, TOO_FAR = "ok", "gap", "bad row", "too far"
 
 
-class Prediction(NamedTuple):
-    """The answer for one row. If there is none, `status` says why and `error` gives the details.
+class Predictions(NamedTuple):
+    """Some rows of a file, and their answers, each as a list with an item for every row.
 
-    `note` names any gap or new category that the answer had to do without.
+    `cells` holds the file's own columns as they were written, under `names`. `answers` holds the
+    columns that are added, by name. `errors` says, by row, why a status is not "ok".
     """
 
-    prediction: Any
-    distance: float | None
-    status: str
-    note: str = ""
-    error: CentroidsimError | None = None
-
-
-class Predictions(NamedTuple):
-    """Some rows of a file as they were written, under `names`, and the answer for each."""
-
     names: list[str]
-    cells: Sequence[list[str]]
-    answers: list[Prediction]
+    cells: list[Sequence[str]]
+    answers: dict[str, list[Any]]
+    errors: dict[int, CentroidsimError]
 
 
 def predict_csv(
@@ -48,20 +43,30 @@ def predict_csv(
     From a pipe, each line is answered as it arrives. `max_distance` replaces the model's own limit.
     """
     last = steps_of(model)[-1]
-    if not hasattr(last, "predict"):
+    if not isinstance(last, Predictor):
         raise CentroidsimError(f"the model is a {type(last).__name__}, which cannot predict")
     limit = inf if max_distance is None else check_number("max_distance", max_distance)
+    if max_distance is not None and hasattr(last, "best_"):
+        note("this model's distances are learned, so the limit is not in the file's units")
     trained, reading, known = _schema_of(model), options_from(options), model.categories()
     titles, known_sets = model.fitted_columns().titles(), {at: set(c) for at, c in known.items()}
+    extras = (
+        ["low", "high"]
+        if isinstance(last, Regressor)
+        else ["confidence"] * isinstance(last, Classifier)
+    )
     model = chained([_lenient(step, max_distance) for step in steps_of(model)])
     encodings = dict.fromkeys([reading.encoding, options.get("encoding", trained.encoding)])
     with open_text(source, *encodings, follow=True) as text:
         for rows in Feed(text, reading, trained, known):
-            answers = _answers(model, rows, limit)
-            for at, remark in _notes(rows.values, titles, known_sets).items():
-                if answers[at].distance is not None:
-                    answers[at] = Prediction(*answers[at][:3], remark)
-            yield Predictions(rows.names, rows.cells, answers)
+            errors: dict[int, CentroidsimError] = dict(rows.faults)
+            answers = _answers(model, list(zip(*rows.features)), errors, extras)
+            answers["status"] = _statuses(answers, errors, limit, extras)
+            answers["note"] = _notes(rows.features, titles, known_sets, errors)
+            order = "prediction", "distance", "status", "note", *extras
+            yield Predictions(
+                rows.names, rows.cells, {name: answers[name] for name in order}, errors
+            )
 
 
 def _lenient(step: Any, max_distance: float | None) -> Any:
@@ -74,10 +79,58 @@ def _lenient(step: Any, max_distance: float | None) -> Any:
     )
 
 
-def _notes(rows: list[Row], titles: list[str], known: dict[int, set[str]]) -> dict[int, str]:
-    """The note for each row that has a gap or a new category."""
-    notes: dict[int, str] = {}
-    for at, column in enumerate(zip(*rows)):
+def _answers(
+    model: Any, rows: list[Row], errors: dict[int, CentroidsimError], extras: list[str]
+) -> dict[str, list[Any]]:
+    """The model's answers by name. A row that the model refuses is added to `errors`."""
+    names = "prediction", "distance", "confidence", "low", "high"
+    answers: dict[str, list[Any]] = {name: [] for name in (*names[:2], *extras)}
+    waiting, answered = [[at for at in range(len(rows)) if at not in errors]], []
+    while waiting:
+        some = waiting.pop()
+        try:
+            found = dict(zip(names, model.answers(pick(rows, some)))) if some else {}
+        except CentroidsimError as error:
+            # Halving the batch finds the rows at fault.
+            if len(some) > 1:
+                waiting += some[len(some) // 2 :], some[: len(some) // 2]
+            else:
+                errors[some[0]] = CentroidsimError(error.problem, column=error.column)
+            continue
+        answered += some
+        for name, column in answers.items():
+            column += found.get(name) or [None] * len(some)
+    return {name: spread(column, answered, len(rows), None) for name, column in answers.items()}
+
+
+def _statuses(
+    answers: dict[str, list[Any]],
+    errors: dict[int, CentroidsimError],
+    limit: float,
+    extras: list[str],
+) -> list[str]:
+    """Each row's status. The answer of a row that is too far is taken away."""
+    predictions, distances = answers["prediction"], answers["distance"]
+    statuses = [OK] * len(predictions)
+    for at in range(len(statuses)) if limit < inf or None in set(predictions) else ():
+        if at in errors:
+            statuses[at] = BAD_ROW
+        elif predictions[at] is None and distances[at] == inf:
+            statuses[at], distances[at] = GAP, None
+            errors[at] = CentroidsimError("there is no value to go by")
+        elif predictions[at] is None or distances[at] > limit:
+            statuses[at] = TOO_FAR
+            for name in "prediction", *extras:
+                answers[name][at] = None
+    return statuses
+
+
+def _notes(
+    columns: list[list[Any]], titles: list[str], known: dict[int, set[str]], errors: Container[int]
+) -> list[str]:
+    """For each row, any gap or new category that its answer had to do without."""
+    notes = [""] * len(columns[0])
+    for at, column in enumerate(columns):
         if at in known:
             unusual = [row for row, cell in enumerate(column) if cell not in known[at]]
         else:
@@ -91,39 +144,8 @@ def _notes(rows: list[Row], titles: list[str], known: dict[int, set[str]]) -> di
             text = (
                 gap if column[row] is None else f"new category {brief(column[row])} in {titles[at]}"
             )
-            notes[row] = f"{notes[row]}; {text}" if row in notes else text
+            notes[row] = "" if row in errors else f"{notes[row]}; {text}" if notes[row] else text
     return notes
-
-
-def _answers(model: Any, rows: NewRows, limit: float) -> list[Prediction]:
-    sound = [values for at, values in enumerate(rows.values) if at not in rows.faults]
-    answers = _predicted(model, sound, limit) if sound else []
-    for at, fault in sorted(rows.faults.items()):
-        answers.insert(at, Prediction(None, None, BAD_ROW, error=fault))
-    return answers
-
-
-def _predicted(model: Any, rows: list[Row], limit: float) -> list[Prediction]:
-    """The answers. If the model refuses a row, halving the batch finds it."""
-    try:
-        found = model.predict_with_distance(rows)
-    except CentroidsimError as error:
-        if len(rows) == 1:
-            return [
-                Prediction(
-                    None, None, BAD_ROW, error=CentroidsimError(error.problem, column=error.column)
-                )
-            ]
-        half = len(rows) // 2
-        return _predicted(model, rows[:half], limit) + _predicted(model, rows[half:], limit)
-    return [
-        Prediction(label, distance, OK)
-        if label is not None and distance <= limit
-        else Prediction(None, distance, TOO_FAR)
-        if distance < inf
-        else Prediction(None, None, GAP, error=CentroidsimError("there is no value to go by"))
-        for label, distance in found
-    ]
 
 
 def _schema_of(model: Any) -> Schema:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..averages import mean_and_deviation, present
 from ..data.cells import Row
@@ -35,14 +35,6 @@ def transformers(data: Dataset, scale: str | None, metric: str | Metric = "eucli
     return steps
 
 
-def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Dataset, list[Any]]:
-    """The rows ready for measuring, and the fitted steps that made them so."""
-    if scale is None:
-        suggest_scaling(data.share(range(0, len(data), 1 + len(data) // _SAMPLE_ROWS)), metric)
-    steps = [step.fit(data) for step in transformers(data, scale, metric)]
-    return through(steps, data), steps
-
-
 def through(steps: Sequence[Any], data: Dataset) -> Dataset:
     """The rows after these fitted steps."""
     for step in steps:
@@ -65,25 +57,54 @@ def names_after(steps: Sequence[Any], columns: Columns) -> list[str]:
     return names
 
 
-def textbook_classifier(
-    model: str | None,
-    metric: str | Metric,
-    n_neighbors: int | None = None,
-    weights: str | None = None,
-    max_distance: float | None = None,
-) -> Any:
-    """An unfitted nearest centroid or, if `model` is "knn", kNN."""
-    check_choice("model", model, (None, "centroid", "knn"))
-    if model == "knn":
-        from ..models.knn import KNeighborsClassifier
+class Textbook(NamedTuple):
+    """A model whose distance the user has named."""
 
-        if max_distance is not None:
+    model: str | None
+    metric: str | Metric
+    n_neighbors: int | None = None
+    weights: str | None = None
+    max_distance: float | None = None
+
+    def unfitted(self, amounts: bool = False) -> Any:
+        """Nearest centroid or, if `model` is "knn" or the labels are `amounts`, kNN."""
+        check_choice("model", self.model, (None, "centroid", "knn"))
+        if self.model != "knn" and not amounts:
+            if self.n_neighbors is not None or self.weights:
+                raise CentroidsimError(
+                    "a nearest centroid has no k and no weights", 'say {model="knn"}'
+                )
+            return NearestCentroid(self.metric, max_distance=self.max_distance)
+        from ..models.knn import KNeighborsClassifier, KNeighborsRegressor
+
+        if self.model == "centroid":
+            remedy = 'say {model="knn"}, or {task="classes"} if they are classes after all'
+            raise CentroidsimError(
+                "a nearest centroid cannot predict labels that are amounts", remedy
+            )
+        if self.max_distance is not None:
             raise CentroidsimError("kNN keeps no limit", "give {max_distance} when you predict")
-        k = 5 if n_neighbors is None else n_neighbors
-        return KNeighborsClassifier(k, metric=metric, weights=weights or "uniform")
-    if n_neighbors is not None or weights:
-        raise CentroidsimError("a nearest centroid has no k and no weights", 'say {model="knn"}')
-    return NearestCentroid(metric, max_distance=max_distance)
+        k = 5 if self.n_neighbors is None else self.n_neighbors
+        kind = KNeighborsRegressor if amounts else KNeighborsClassifier
+        return kind(k, metric=self.metric, weights=self.weights or "uniform")
+
+
+def columns_for(data: Dataset, metric: str | Metric) -> Dataset:
+    """The table as a metric takes it: a learned metric takes the categories too."""
+    return (
+        data.with_categories()
+        if data.categories and resolve(metric).cells.takes_categories
+        else data
+    )
+
+
+def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Dataset, list[Any]]:
+    """The rows ready for measuring, and the fitted steps that made them so."""
+    data = columns_for(data, metric)
+    if scale is None:
+        suggest_scaling(data.share(range(0, len(data), 1 + len(data) // _SAMPLE_ROWS)), metric)
+    steps = [step.fit(data) for step in transformers(data, scale, metric)]
+    return through(steps, data), steps
 
 
 def variance_shares(sample: Dataset, metric: str | Metric) -> list[tuple[float, str | int]]:

@@ -1,64 +1,54 @@
-"""Rank models, metrics and scalings by their accuracy on rows that they were not fitted on."""
+"""Rank models by their scores on rows that they were not fitted on, and report on the best."""
 
 from __future__ import annotations
 
 from argparse import Namespace
-from typing import Any
 
-from ...evaluation.scores import confusion_matrix, labels_of
+from ...data.cells import holds_text
+from ...evaluation.scores import R_SQUARED
 from ...reading.functions import read_csv, read_like
-from ...workflows.comparing import Comparison, evaluate
+from ...reading.tasks import AMOUNTS, CLASSES
+from ...storage import save
+from ...support.text import table_lines
+from ...workflows.comparing import evaluate
+from ...workflows.preparing import columns_for
 from .. import arguments
 from ..arguments import in_flags, reading_options
 from ..inputs import model_options, source_of
 from ..output import print_table, say
-
-_MOST_CLASSES_TO_SHOW = 50
+from ..terminal import remark
 
 
 def configure(parser: arguments.Parser) -> None:
     arguments.add_file(parser)
     split = parser.add_mutually_exclusive_group()
-    split.add_argument(
-        "--test", metavar="FILE", help="test on this file (default: 5 folds of FILE)"
-    )
+    split.add_argument("--test", metavar="FILE", help="test on this file (default: folds of FILE)")
     split.add_argument(
         "--ordered", action="store_true", help="do not shuffle, as for a time series"
     )
-    arguments.add_model(parser, "both")
-    arguments.add_metric(parser, "euclidean, manhattan and cosine")
-    arguments.add_scale(parser, "all three")
+    parser.add_argument("-o", "--output", metavar="MODEL", help="save the winner in this file")
+    arguments.add_learning(parser)
     arguments.add_format(parser)
 
 
 def run(args: Namespace) -> None:
-    options = reading_options(args)
-    data = read_csv(source_of(args.file), **options)
-    test = read_like(source_of(args.test), data, **options) if args.test else None
-    result = evaluate(data, test=test, ordered=args.ordered, **model_options(args))
-    rows: list[list[Any]] = [[*setup, score] for setup, score in result.scores.items()]
-    rows.append(["majority baseline", None, None, result.baseline])
-    say(args.format, f"accuracy {result.method}")
-    say(args.format)
+    options, settings = {"task": "auto", **reading_options(args)}, model_options(args)
+    data, test = read_csv(source_of(args.file), **options), None
+    if args.test:
+        # A learned distance takes the categories too, as "gower" does.
+        like = columns_for(data, settings.get("metric", "euclidean" if args.scale else "gower"))
+        test = read_like(source_of(args.test), like, **options)
+    task = CLASSES if holds_text(data.y or ()) else AMOUNTS
+    report = evaluate(data, test=test, ordered=args.ordered, task=task, **settings)
+    if args.output:
+        save(report.model, args.output)
+        remark(f"saved {args.output}")
     if args.format == "table":
-        rows = [[*row[:3], f"{row[3]:8.2%}"] for row in rows]
-    print_table(args.format, ["model", "metric", "scale", "accuracy"], rows)
-    if result.failures:
-        say(args.format)
-    for setup, error in result.failures.items():
-        say(args.format, f"cannot run {', '.join(setup)}: {in_flags(error)}")
-    if args.format == "table":
-        _print_confusion(result)
-
-
-def _print_confusion(result: Comparison) -> None:
-    labels = labels_of(result.truth, result.predictions)
-    say("table")
-    say("table", "best: --model {} --metric {} --scale {}".format(*next(iter(result.scores))))
-    if len(labels) > _MOST_CLASSES_TO_SHOW:
-        say("table", f"there are too many classes ({len(labels):,}) to print a confusion matrix")
+        for part in report.sections(in_flags):
+            for line in [part] if isinstance(part, str) else table_lines(*part):
+                say("table", line)
         return
-    say("table", "confusion matrix, with the true class in rows and the prediction in columns:")
-    say("table")
-    counts = confusion_matrix(result.truth, result.predictions)
-    print_table("table", ["", *labels], [[label, *row] for label, row in zip(labels, counts)])
+    name = "r2" if report.measure == R_SQUARED else "accuracy"
+    print_table(args.format, ["model", "metric", "scale", name, "spread"], report.ranking)
+    for line in f"{report.measure} {report.method}", *report.sentences(in_flags):
+        remark(line)

@@ -10,7 +10,7 @@ from ...errors import CentroidsimError, listing
 from ...reading.functions import read_rows
 from ...reading.vector import parse_vector
 from ...search.index import Neighbor
-from ...workflows.preparing import one_through
+from ...workflows.preparing import columns_for, one_through
 from ...workflows.searching import nearest_rows, row_numbered
 from .. import arguments
 from ..arguments import reading_options
@@ -37,7 +37,7 @@ def run(args: Namespace) -> None:
     if (args.row is None) == (args.vector is None):
         raise CentroidsimError("give either a VECTOR or --row N")
     metric = metric_name(args.metric)
-    data = read_rows(source_of(args.file), **reading_options(args))
+    data = columns_for(read_rows(source_of(args.file), **reading_options(args)), metric)
     assert data.source
     row = None if args.row is None else row_numbered(data, args.row)
     query: Any = parse_vector(args.vector, data.source) if row is None else row

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections import Counter
-from typing import Any
 
 from ...errors import counted
 from ...storage import load
-from ...workflows.predicting import Prediction, predict_csv
+from ...workflows.predicting import predict_csv
 from .. import arguments
 from ..arguments import given, in_flags, reading_options
 from ..inputs import metric_name, source_of
@@ -33,19 +32,14 @@ def run(args: Namespace) -> None:
     statuses: Counter[str] = Counter()
     printer = None
     try:
-        for names, cells, answers in predict_csv(model, source_of(args.file), **options):
-            statuses.update(answer.status for answer in answers)
-            printer = printer or Printer(
-                args.format, [*names, "prediction", "distance", "status", "note"]
-            )
-            printer.write([[*row, *_shown(answer)] for row, answer in zip(cells, answers)])
+        for names, cells, answers, errors in predict_csv(model, source_of(args.file), **options):
+            statuses.update(answers["status"])
+            for row, error in errors.items():
+                answers["status"][row] += f": {in_flags(error)}"
+            printer = printer or Printer(args.format, [*names, *answers])
+            printer.write_columns([*cells, *answers.values()])
     finally:
         if printer:
             printer.close()
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     remark(f"{counted(sum(statuses.values()), 'row')}: {counts}")
-
-
-def _shown(answer: Prediction) -> tuple[Any, ...]:
-    prediction, distance, status, remark, error = answer
-    return prediction, distance, f"{status}: {in_flags(error)}" if error else status, remark

@@ -59,7 +59,11 @@ def assign_roles(
         left_out = {c: why for c, why in left_out.items() if _is_certain(c)}
         free = [c for c in columns if c not in taken and c not in left_out]
     choice = LabelChoice(label[0] if label else None)
-    if auto_label:
+    if auto_label and options.task == "numbers" and not any(map(_named_as_label, free)):
+        if not free or free[-1].kind != NUMERIC:
+            raise CsvError("the last column holds no amounts", "name the column with {label}")
+        choice = LabelChoice(free[-1])
+    elif auto_label:
         choice = choose_label(free, not (chosen or categorical), whole_file, labelled)
     free = [c for c in free if c is not choice.column]
     beside = []

@@ -10,7 +10,7 @@ from operator import add
 from typing import NamedTuple
 
 from ...data.cells import Row
-from ..unrolled import pays_off, shifting_loop
+from ...unrolled import pays_off, shifting_loop
 from .lanes import LARGEST, Lanes
 
 # How far rounding to the grid can move one cell, in steps.

@@ -10,10 +10,11 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Iterable
+from itertools import accumulate
 
 BITS = 32
 LARGEST = 2**31 - 1
-_TOP_BIT_OF_BYTE = bytes(byte >> 7 for byte in range(256))
+TOP_BIT = bytes(byte >> 7 for byte in range(256))
 
 
 class Lanes:
@@ -26,7 +27,7 @@ class Lanes:
 
     def unpack(self, packed: int) -> array[int]:
         """The value of each lane."""
-        return _little_endian(array("I", packed.to_bytes(4 * self.count, "little")))
+        return unpacked("I", packed, self.count)
 
     def at_most(self, packed: int, limits: int) -> int:
         """The top bit of each lane that is no larger than the same lane of `limits`."""
@@ -38,18 +39,23 @@ class Lanes:
 
     def flagged(self, flags: int) -> list[int]:
         """The numbers of the lanes whose top bit is set."""
-        find = flags.to_bytes(4 * self.count, "little")[3::4].translate(_TOP_BIT_OF_BYTE).find
-        numbers = []
-        at = find(1)
-        while at >= 0:
-            numbers.append(at)
-            at = find(1, at + 1)
-        return numbers
+        return places_of_ones(flags.to_bytes(4 * self.count, "little")[3::4].translate(TOP_BIT))
 
 
 def mask_of(flags: int) -> int:
     """`LARGEST` in each lane whose top bit is set, and 0 in the others."""
     return flags - (flags >> (BITS - 1))
+
+
+def unpacked(typecode: str, packed: int, count: int) -> array[int]:
+    """The value of each lane. The typecode is "I" for lanes of 32 bits, and "H" for 16."""
+    size = 4 if typecode == "I" else 2
+    return _little_endian(array(typecode, packed.to_bytes(size * count, "little")))
+
+
+def places_of_ones(flags: bytes) -> list[int]:
+    """The positions of the bytes that are 1."""
+    return list(accumulate(map(len, flags.replace(b"\1", b"\1\0").split(b"\1"))))[:-1]
 
 
 def pack(values: Iterable[int]) -> int:

@@ -6,14 +6,14 @@ they write down what it does to them. No data ever reaches the source.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from math import sqrt
 from operator import add
 from typing import Any
 
-from ..data.cells import Row
-from ..formulas import HUGE, TINY
+from .data.cells import Row
+from .formulas import HUGE, TINY, dot
 
 Loop = Callable[[Row, Iterable[Row], Any], list[Any]]
 
@@ -78,6 +78,21 @@ def summing_loop(width: int, formula: Callable[[Any, Any], Any], root: bool = Fa
         for start in range(0, len(terms), _TERMS_PER_STATEMENT)
     ]
     return _compile(width, [*statements, f"results.append({_ROOT if root else 'total'})"])
+
+
+def sums_over(
+    formula: Callable[[Any, Any], float], vector: Row, rows: Sequence[Row]
+) -> list[float]:
+    """`formula(vector, row)` for each row. The formula must add up a term for each column."""
+    # Callers ask again and again with one width, so a few rows are enough to repay the loop.
+    if vector and pays_off(len(vector), len(rows) * 30):
+        return summing_loop(len(vector), formula)(vector, rows, None)
+    return [formula(vector, row) for row in rows]
+
+
+def dots(vector: Row, rows: Sequence[Row]) -> list[float]:
+    """The dot product of a vector with each row."""
+    return sums_over(dot, vector, rows)
 
 
 @lru_cache(maxsize=64)

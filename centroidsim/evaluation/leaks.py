@@ -1,0 +1,46 @@
+"""Finding a column that gives the label away."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from random import Random
+from typing import Any
+
+from ..averages import mean_and_deviation, present
+from ..data.columns import pick
+from ..data.dataset import Dataset
+from ..data.labels import grouped
+from ..learning.features import line
+from ..reading.options import FEW
+
+# A column gives the label away if it leaves no more than this share of the disagreement.
+_LEFT_OVER = 0.01
+_MOST_ROWS = 3000
+
+
+def leaking_columns(data: Dataset, labels: Sequence[Any], amounts: bool) -> list[str | int]:
+    """The columns where rows with the same or the next value nearly always agree on the label."""
+    rows = Random(0).sample(range(len(data)), min(len(data), _MOST_ROWS))
+    labels, text = pick(labels, rows), set(data.text_columns())
+    targets = line(labels, *mean_and_deviation(labels), None) if amounts else labels
+    # Two rows taken by chance disagree by this much.
+    chance = 2.0 if amounts else 1 - sum((n / len(rows)) ** 2 for n in Counter(labels).values())
+    found = []
+    for at, column in enumerate(zip(*pick(data.X, rows))):
+        groups = grouped(targets, column)
+        if at in text or len(groups) <= min(FEW, len(rows) / 2):
+            runs, allowed = list(groups.values()), 0
+        else:
+            runs = [
+                list(chain.from_iterable(groups[x] for x in sorted(present(groups)))),
+                groups.get(None, []),
+            ]
+            allowed = 0 if amounts else len(set(labels)) - 1
+        pairs = [pair for run in runs for pair in zip(run, run[1:])]
+        error = sum((a - b) ** 2 if amounts else a != b for a, b in pairs) - allowed
+        enough = len(pairs) >= max(len(rows) / 2, 5 * (allowed + 1))
+        if enough and error <= _LEFT_OVER * chance * len(pairs):
+            found.append(data.layout.key(at))
+    return found

@@ -1,0 +1,174 @@
+"""Weighting each column by what it says about the label, for Manhattan distance."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, repeat
+from math import exp, log, sqrt
+from operator import eq, mul, sub
+from random import Random
+from typing import Any, NamedTuple
+
+from ..averages import mean_and_deviation
+from ..data.columns import pick
+from ..data.labels import grouped
+from ..search.packed.rough import rough_neighbors
+from ..unrolled import dots
+from .algebra import inner
+from .features import Feature
+from .study import Part
+
+_MOST_COLUMNS = 128
+_MOST_CLASS_SHARES = 6
+# A category's shares start from this many rows of the whole table's.
+_SMOOTHING = 5
+# Even a column that says nothing alone starts with this weight, as it may matter beside another.
+_LEAST_WEIGHT = 0.05
+_WEIGHT_TO_KEEP = 0.01
+_QUERIES, _NEIGHBORS, _BATCH, _PASSES, _RATE = 400, 24, 40, 2, 0.3
+# The axes' spread, all together, as a share of that of the columns beside them.
+_AXES_SHARE = 0.5
+
+
+class Weighted(NamedTuple):
+    """A feature, its weight, and its value in each row of the study."""
+
+    feature: Feature
+    weight: float
+    values: Sequence[float]
+
+
+def relevant_features(part: Part) -> list[Weighted]:
+    """Features weighted by the root of their information, and then refined on nearby rows."""
+    study = part.study
+    groups = [pick(variable.groups, part.rows) for variable in study.variables]
+    measure = explained_variance if study.numeric else information
+    roots = [sqrt(max(0.0, round(measure(rows, part.targets), 12))) for rows in groups]
+    kept = sorted(sorted(range(len(roots)), key=lambda at: -roots[at])[:_MOST_COLUMNS])
+    queries = Random(0).sample(range(len(part.rows)), min(_QUERIES, len(part.rows)))
+    found, asked = [], []
+    for at in kept:
+        variable, weight = study.variables[at], roots[at] / (max(roots) or 1.0) + _LEAST_WEIGHT
+        if variable.single:
+            values = study.values(variable.single)
+            features = [(variable.single, pick(values, pick(part.rows, queries)))]
+        else:
+            features = _class_shares(variable.column, groups[at], part, queries)
+        for feature, as_queries in features:
+            values = study.values(feature) if variable.single else feature.of(study.columns)
+            found.append(Weighted(feature, weight, values))
+            asked.append(as_queries)
+    if len(found) < 2 or len(set(part.targets)) < 2 or len(part.rows) <= _NEIGHBORS:
+        return found
+    weights = _refined(part, found, queries, asked)
+    return [f._replace(weight=w) for f, w in zip(found, weights) if w >= _WEIGHT_TO_KEEP]
+
+
+def axes_weight(
+    features: Sequence[Weighted], axes: Sequence[Sequence[float]], rows: Sequence[int]
+) -> float:
+    """The weight that gives some axes their share of the distance beside these features."""
+    sample = rows[:: 1 + len(rows) // 300]
+    of_features = sum(f.weight * mean_and_deviation(pick(f.values, sample))[1] for f in features)
+    of_axes = sum(mean_and_deviation(pick(axis, sample))[1] for axis in axes)
+    return _AXES_SHARE * of_features / of_axes if of_axes and of_features else 1.0
+
+
+def information(groups: Sequence[Any], classes: Sequence[int]) -> float:
+    """The mutual information between rows' groups and their classes, less what chance gives."""
+    pairs, size = Counter(zip(groups, classes)), len(groups)
+    in_group: Counter[Any] = Counter()
+    in_class: Counter[int] = Counter()
+    for (group, number), count in pairs.items():
+        in_group[group] += count
+        in_class[number] += count
+    total = sum(n * log(n * size / (in_group[g] * in_class[c])) for (g, c), n in pairs.items())
+    return (total - (len(in_group) - 1) * (len(in_class) - 1) / 2) / size
+
+
+def explained_variance(groups: Sequence[Any], targets: Sequence[float]) -> float:
+    """The variance of standardised targets that their groups explain, less what chance gives."""
+    members, size = grouped(targets, groups).values(), len(groups)
+    between = sum(sum(values) ** 2 / len(values) for values in members) - sum(targets) ** 2 / size
+    return (between - (len(members) - 1)) / size
+
+
+def _class_shares(
+    column: int, groups: Sequence[Any], part: Part, queries: Sequence[int]
+) -> list[tuple[Feature, list[float]]]:
+    """A category as its share of each class, or as its mean target.
+
+    Each feature comes with its values for the queries, worked out without the query's own label.
+    """
+    outcomes: list[Sequence[float]] = [part.targets]
+    if not part.study.numeric:
+        commonest = sorted(range(len(part.counts)), key=lambda number: -part.counts[number])
+        numbers = commonest[: 1 if len(commonest) == 2 else _MOST_CLASS_SHARES]
+        outcomes = [[float(target == number) for target in part.targets] for number in numbers]
+    found, spread = [], 0.0
+    for outcome in outcomes:
+        overall, members = sum(outcome) / len(outcome), grouped(outcome, groups)
+        excess = {group: sum(values) - overall * len(values) for group, values in members.items()}
+        sizes = {group: len(values) + _SMOOTHING for group, values in members.items()}
+        shares = [excess[group] / sizes[group] for group in members]
+        spread += sqrt(inner(map(mul, shares, shares), map(len, members.values())) / len(groups))
+        asked = [
+            (excess[groups[q]] - outcome[q] + overall) / (sizes[groups[q]] - 1) for q in queries
+        ]
+        found.append((Feature("table", column, (list(members), shares, 0.0)), asked))
+    return [
+        (f.times(1 / spread), [x / spread for x in asked]) for f, asked in found if spread > 1e-9
+    ]
+
+
+def _refined(
+    part: Part, found: list[Weighted], queries: list[int], asked: list[list[float]]
+) -> list[float]:
+    """Weights, the largest 1, under which each query's near rows predict it better.
+
+    This is neighbourhood components analysis, with one weight for each feature.
+    """
+    weights, columns = [f.weight for f in found], [pick(f.values, part.rows) for f in found]
+    rows, cases = list(zip(*columns)), []
+    nearby = rough_neighbors([list(zip(columns, asked, weights))], _NEIGHBORS + 1)[0]
+    for query, point, (_, near) in zip(queries, zip(*asked), nearby):
+        near = [row for row in near[: _NEIGHBORS + 1] if row != query][:_NEIGHBORS]
+        differences = [tuple(map(abs, map(sub, point, rows[row]))) for row in near]
+        cases.append((part.targets[query], pick(part.targets, near), differences))
+    # A softmax needs distances that differ by about 1.
+    spreads = [mean_and_deviation(dots(weights, differences))[1] for *_, differences in cases[:100]]
+    if sum(spreads) < 1e-6:
+        return [weight / max(weights) for weight in weights]
+    weights = [weight * 1.5 * len(spreads) / sum(spreads) for weight in weights]
+    size = max(_BATCH, len(cases) // 10)
+    batches = [cases[at : at + size] for at in range(0, len(cases), size)]
+    batches *= max(_PASSES, 12 // len(batches))
+    for step, batch in enumerate(batches):
+        pulls: list[float] = []
+        for target, targets, differences in batch:
+            pulls += _pulls(dots(weights, differences), target, targets, part.study.numeric)
+        by_feature = zip(*chain.from_iterable(differences for *_, differences in batch))
+        slopes = [-weight * inner(pulls, column) for weight, column in zip(weights, by_feature)]
+        typical, rate = (
+            sqrt(inner(slopes, slopes) / len(slopes)),
+            _RATE * (1 - step / len(batches) / 1.2),
+        )
+        if typical > 1e-9:
+            weights = [
+                w * exp(rate * max(-2, min(2, s / typical))) for w, s in zip(weights, slopes)
+            ]
+    return [weight / max(weights) for weight in weights]
+
+
+def _pulls(
+    distances: list[float], target: float, targets: list[float], numeric: bool
+) -> list[float]:
+    """How much the query would gain from each neighbour's being nearer."""
+    nearest = min(distances)
+    shares = [exp(nearest - distance) for distance in distances]
+    total = sum(shares)
+    outcomes = targets if numeric else list(map(eq, targets, repeat(target)))
+    expected = inner(shares, outcomes) / total
+    gain = (target - expected if numeric else 1 / (expected + 0.1)) / total
+    return [gain * share * (outcome - expected) for share, outcome in zip(shares, outcomes)]

@@ -1,0 +1,273 @@
+"""The nearest centroid by Mahalanobis distance, with a head start for common classes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, cycle
+from math import exp, inf, log, sqrt
+from operator import truediv
+from typing import Any
+
+from ..averages import Total, class_totals, merged
+from ..data.cells import MIXED, Row, all_finite
+from ..data.checks import check_query, check_table, labelled
+from ..data.columns import Columns, pick
+from ..data.dataset import Dataset
+from ..data.labels import check_labels, grouped, in_order
+from ..errors import (
+    CentroidsimError,
+    brief,
+    check_choice,
+    check_count,
+    check_number,
+    check_positions,
+    require,
+)
+from ..formulas import squared_euclidean
+from ..learning.features import RowMap
+from ..learning.linear import Spread
+from ..learning.metrics import FittedMetric
+from ..learning.study import MOST_CLASSES_WITH_OWN_SPREAD, Part, study_of
+from ..space import Space, rows_with_values, spread
+from ..unrolled import dots, sums_over
+from .base import NO_ANSWER, Answer, Classifier, categories_in
+from .records import MapRow, NearestClass, Record, Step
+
+
+class MahalanobisCentroid(Classifier):
+    """Classify a row by the class whose centroid is nearest, measured in the classes' own spread.
+
+    With `own_spread=0` all classes share one spread, which is linear discriminant analysis. Above
+    0, that share of each class's spread is its own. `shrinkage` moves the spread towards a sphere.
+    `curves` lets each numeric column bend. `class_weight="balanced"` takes away the head start.
+
+    >>> rows = [[0, 0], [1, 2], [4, 8], [5, 10]]
+    >>> MahalanobisCentroid().fit(rows, ["a", "a", "b", "b"]).predict_one([1, 2])
+    'a'
+    """
+
+    _mapping: RowMap
+    _centers: list[Row]
+    _handicaps: list[float]
+    _totals: list[Total]
+    _volumes: list[float]
+    _categories: dict[int, list[str]]
+
+    def __init__(
+        self,
+        *,
+        shrinkage: float = 0.1,
+        own_spread: float = 0.0,
+        curves: bool = False,
+        class_weight: str | None = None,
+    ) -> None:
+        self.shrinkage = shrinkage
+        self.own_spread = own_spread
+        self.curves = curves
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any = None, *, part: Part | None = None) -> MahalanobisCentroid:
+        """Find each class's centroid and spread. `part` spares studying the rows again."""
+        check_choice("curves", self.curves, (False, True))
+        data, labels = labelled(check_table(X, cells=MIXED), y)
+        found = Spread(part or study_of(data, labels).part(), self.curves)
+        mapping, volumes = self.whiten(found)
+        totals = [
+            Total(count, [count] * len(centroid), [(count * x, 0.0) for x in centroid])
+            for centroid, count in zip(found.centroids, found.part.counts)
+        ]
+        return self._keep(
+            data.layout, in_order(labels), mapping, totals, volumes, categories_in(data.X)
+        )
+
+    def whiten(self, spread: Spread) -> tuple[RowMap, list[float]]:
+        """The map in which to measure, and the log of the volume that each class fills."""
+        shrinkage, own = (
+            _check_share(name, getattr(self, name)) for name in ("shrinkage", "own_spread")
+        )
+        numbers = range(len(spread.centroids))
+        if not own:
+            return spread.between_centroids(max(shrinkage, 1e-9)), [0.0] * len(numbers)
+        check_count(
+            "with own_spread, the number of classes",
+            len(numbers),
+            rows=MOST_CLASSES_WITH_OWN_SPREAD,
+        )
+        axes, volumes = zip(*(spread.own_whitening(n, own, max(shrinkage, 1e-9)) for n in numbers))
+        return RowMap((), spread.features, list(chain.from_iterable(axes))), list(volumes)
+
+    def place(
+        self,
+        mapping: RowMap,
+        centroids: Sequence[Row],
+        counts: Sequence[int],
+        volumes: Sequence[float],
+    ) -> tuple[list[Row], list[float]]:
+        """Each class's centre in the map, and the handicap that is added to its squared distance.
+
+        A class is handicapped for being rare, and for being spread thinly over a large volume.
+        """
+        check_choice("class_weight", self.class_weight, (None, "balanced"))
+        blocks = _blocks(mapping.axes, len(counts), bool(self.own_spread))
+        centers: list[Row] = [dots(centroid, axes) for centroid, axes in zip(centroids, blocks)]
+        sizes = [min(count, 1) if self.class_weight else count for count in counts]
+        handicaps = [
+            2 * (volume - log(size)) if size else inf for volume, size in zip(volumes, sizes)
+        ]
+        return centers, [handicap - min(handicaps) for handicap in handicaps]
+
+    def squares(
+        self, values: Sequence[Row], centers: Sequence[Row], count: int
+    ) -> list[list[float]]:
+        """For each class, its squared distance from each of `count` rows, given by axis."""
+        if not values:
+            return [[0.0] * count for _ in centers]
+        blocks = _blocks(values, len(centers), bool(self.own_spread))
+        points = [list(zip(*block)) for block in blocks[: None if self.own_spread else 1]]
+        return [sums_over(squared_euclidean, c, rows) for c, rows in zip(centers, cycle(points))]
+
+    def predict_proba(self, X: Any) -> list[list[float]]:
+        """For each row, the chance of each of `classes_` if the classes are bell-shaped."""
+        return [shares for _, shares in self._measure(X)]
+
+    def predict_with_share(self, X: Any) -> list[tuple[Any, float, float]]:
+        """Each row's prediction, its distance, and its share in `predict_proba`."""
+        found = []
+        for squares, shares in self._measure(X):
+            best = shares.index(max(shares))
+            found.append(
+                (self.classes_[best], sqrt(squares[best]), shares[best])
+                if squares
+                else (*NO_ANSWER, 0.0)
+            )
+        return found
+
+    def predict_with_distance(self, X: Any) -> list[Answer]:
+        """Each row's prediction, with the distance to that class's centroid."""
+        return [(label, distance) for label, distance, _ in self.predict_with_share(X)]
+
+    def predict_one(self, x: Any) -> Any:
+        return self.predict(check_query(x, self.fitted_columns(), MIXED))[0]
+
+    def refit_centroids(self, chunks: Iterable[Dataset]) -> MahalanobisCentroid:
+        """Move the centroids to the means of these labelled rows. The spread stays as it is."""
+        totals: dict[Any, Total] = {}
+        for chunk in chunks:
+            data, labels = labelled(
+                check_table(chunk, self.fitted_columns(), MIXED, no_copy=True), None
+            )
+            values = RowMap(self._mapping.mixed).points(data)
+            totals = merged(totals, class_totals(grouped(values, labels)))
+        ordered = [totals.get(label, old) for label, old in zip(self.classes_, self._totals)]
+        return self._keep(
+            self._columns, self.classes_, self._mapping, ordered, self._volumes, self._categories
+        )
+
+    def categories(self) -> dict[int, list[str]]:
+        return self._categories
+
+    def describe(self) -> list[Step]:
+        self._fitted_space()
+        last = NearestClass(self.classes_, self._centers, self._handicaps, bool(self.own_spread))
+        return [MapRow(self._mapping), last]
+
+    def _measure(self, X: Any) -> list[tuple[Sequence[float], list[float]]]:
+        """Each row's squared distances and shares. A row with no value has only the shares."""
+        data, mapping = self._fitted_space().table(X), self._mapping
+        columns = mapping.columns_of(data)
+        values = mapping.along_axes([feature.of(columns) for feature in mapping.mixed])
+        by_class = self.squares(values, self._centers, len(data))
+        if not all(map(all_finite, by_class)):
+            raise CentroidsimError("a value is too large to measure")
+        found: list[Any] = list(zip(zip(*by_class), chances(by_class, self._handicaps)))
+        rows, nothing = (
+            rows_with_values(data),
+            ((), chances([[0.0]] * len(by_class), self._handicaps)[0]),
+        )
+        return spread(pick(found, rows), rows, len(data), nothing)
+
+    def _keep(
+        self,
+        columns: Columns,
+        classes: list[Any],
+        mapping: RowMap,
+        totals: list[Total],
+        volumes: list[float],
+        categories: dict[int, list[str]],
+    ) -> MahalanobisCentroid:
+        centers, handicaps = self.place(
+            mapping, [t.mean() for t in totals], [t.size for t in totals], volumes
+        )
+        return self._set_fitted(
+            columns,
+            classes_=classes,
+            _space=Space(FittedMetric("mahalanobis", columns, mapping), columns),
+            _mapping=mapping,
+            _centers=centers,
+            _handicaps=handicaps,
+            _totals=totals,
+            _volumes=volumes,
+            _categories=categories,
+        )
+
+    def _saved_params(self) -> Record:
+        return Record(self.get_params())
+
+    def _state(self) -> Record:
+        return Record(
+            classes=self.classes_,
+            mapping=self._mapping.to_data(),
+            counts=[total.size for total in self._totals],
+            sums=[list(map(list, total.sums)) for total in self._totals],
+            volumes=self._volumes,
+            categories=list(map(list, self._categories.items())),
+        )
+
+    def _restore(self, columns: Columns, state: Record) -> None:
+        classes, mapping = (
+            check_labels(state["classes"]),
+            RowMap.from_data(state["mapping"], columns.width),
+        )
+        totals = [
+            Total(check_count("a count", n), [n] * len(s), s)
+            for n, s in zip(state["counts"], state["sums"])
+        ]
+        require(
+            len(totals) == len(state["volumes"]) == len(classes) and all_finite(state["volumes"]),
+            "bad classes",
+        )
+        blocks = len(classes) * len(mapping.mixed)
+        require(
+            not self.own_spread or len(mapping.axes) == blocks,
+            "the spread was changed after fitting",
+        )
+        require(
+            self.own_spread or len(mapping.axes) <= len(mapping.mixed),
+            "the spread was changed after fitting",
+        )
+        categories = {at: list(map(str, values)) for at, values in state["categories"]}
+        check_positions(list(categories), columns.width)
+        self._keep(columns, classes, mapping, totals, state["volumes"], categories)
+
+
+def chances(squares: Sequence[Sequence[float]], handicaps: Sequence[float]) -> list[list[float]]:
+    """For each row, each class's share, given each class's squared distance from each row."""
+    scores = [
+        [square + handicap for square in column] for column, handicap in zip(squares, handicaps)
+    ]
+    least = list(map(min, zip(*scores)))
+    odds = [[exp((low - score) / 2) for low, score in zip(least, column)] for column in scores]
+    totals = list(map(sum, zip(*odds)))
+    return list(map(list, zip(*(map(truediv, column, totals) for column in odds))))
+
+
+def _blocks(items: Sequence[Any], count: int, own: bool) -> list[Sequence[Any]]:
+    """Each class's part of a list that has an item for each axis."""
+    size = len(items) // count
+    return [items[at * size : (at + 1) * size] if own else items for at in range(count)]
+
+
+def _check_share(name: str, value: Any) -> float:
+    if check_number(name, value) > 1:
+        raise CentroidsimError(f"must be from 0 to 1; got {brief(value)}", parameter=name)
+    return float(value)

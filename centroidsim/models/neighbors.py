@@ -1,0 +1,84 @@
+"""What the two kNN models share: keeping the training rows, and finding a query's neighbours."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from ..data.cells import Row
+from ..data.checks import check_table
+from ..data.columns import Columns
+from ..data.dataset import Dataset
+from ..errors import CentroidsimError, check_choice, check_count
+from ..metrics import Metric, resolve
+from ..search.methods import finder_for, nearest_with_ties
+from ..search.scan import Finder
+from ..space import Space
+from .base import Predictor
+from .records import Lookup, Record, Step, to_points
+
+N = TypeVar("N", bound="NeighborModel")
+WEIGHTS = ("uniform", "distance", "linear")
+
+
+class NeighborModel(Predictor):
+    """`_targets` holds what each row stands for: a class number or an amount."""
+
+    n_neighbors: int
+    metric: str | Metric
+    weights: str
+    _rows: list[Row]
+    _points: list[Row]
+    _targets: list[Any]
+    _finder: Finder | None
+
+    def _neighbors(self, point: Row) -> tuple[list[float], list[Any]]:
+        """The distances and targets of the k nearest rows, and of any that tie with the k-th."""
+        if self._finder is None:
+            self._finder = finder_for(self._points, self._space.metric)
+        size = len(self._rows)
+        hits = nearest_with_ties(self._finder, point, self._checked_k(size), size)
+        if hits[0][0] < 0 and self.weights != "uniform":
+            raise CentroidsimError(
+                f"the metric gave {hits[0][0]!r}, and a negative distance cannot weight a vote",
+                'use {weights="uniform"}',
+            )
+        targets = self._targets
+        return [distance for distance, _ in hits], [targets[row] for _, row in hits]
+
+    def _checked_k(self, rows: int) -> int:
+        if self.weights not in WEIGHTS:
+            check_choice("weights", self.weights, WEIGHTS)
+        return check_count("n_neighbors", self.n_neighbors, rows=rows)
+
+    def _keep(self: N, space: Space, data: Dataset, targets: list[Any], **state: Any) -> N:
+        self._checked_k(len(data))
+        # The index waits for the first query, since a model that is only saved never needs it.
+        points = space.points(data)
+        return self._set_fitted(
+            data.layout,
+            _space=space,
+            _rows=data.X,
+            _points=points,
+            _targets=targets,
+            _finder=None,
+            **state,
+        )
+
+    def _lookup(self) -> list[Step]:
+        space = self._fitted_space()
+        k = self._checked_k(len(self._rows))
+        return [
+            to_points(space),
+            Lookup(space.metric, self._points, self._targets, k, self.weights),
+        ]
+
+    def _reference_rows(self) -> list[Row]:
+        return self._rows
+
+    def _state(self) -> Record:
+        return Record(self._space.to_data(), rows=list(map(list, self._rows)))
+
+    def _saved_rows(self, columns: Columns, state: Record) -> tuple[Space, Dataset]:
+        metric = resolve(self.metric)
+        data = check_table(state["rows"], columns, metric.cells)
+        return Space.from_data(state, metric, columns, data.X), data

@@ -1,0 +1,1 @@
+"""Choosing the distance, the model and k, and saying truly how good the choice is."""

@@ -1,0 +1,75 @@
+"""Fitting a learned model on a file of any size."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..data.dataset import Dataset
+from ..data.sampling import Sample
+from ..evaluation.scores import measure_for
+from ..models.mahalanobis import MahalanobisCentroid
+from ..reading.table import Table
+from ..selection.auto import Auto, AutoClassifier, AutoRegressor
+from ..selection.trials import MOST_ROWS
+from ..support.files import Spool
+from ..support.progress import note, tracked
+from .preparing import Textbook
+from .textbook import refuse_no_label, without_unlabelled
+
+# Past this many rows, the model is chosen on a sample, so that memory stays bounded.
+MOST_ROWS_IN_MEMORY = 100_000
+
+
+def auto_model(
+    amounts: bool,
+    model: str | None,
+    n_neighbors: int | None,
+    weights: str | None,
+    scoring: str | None,
+    random_state: int | None,
+) -> Auto:
+    """The unfitted model that chooses among all that these settings leave open."""
+    measure_for(amounts, scoring)
+    settings: dict[str, Any] = {"n_neighbors": n_neighbors, "random_state": random_state}
+    settings.update(model=model or ("knn" if weights else "auto"), weights=weights or "linear")
+    if model == "centroid" and (amounts or weights):
+        Textbook(model, "euclidean", None, weights).unfitted(amounts)
+    return (
+        AutoRegressor(**settings)
+        if amounts
+        else AutoClassifier(scoring=scoring or "accuracy", **settings)
+    )
+
+
+def read_bounded(table: Table, spool: Spool) -> Dataset:
+    """The labelled rows or, of a large file, a sample. All its rows then wait in the spool."""
+    refuse_no_label(table)
+    sample = Sample(MOST_ROWS_IN_MEMORY, by_class=not table.plan.amounts)
+    for chunk in filter(None, map(without_unlabelled, table.chunks())):
+        chunk = chunk.replace(names=None, lines=None, row_numbers=None)
+        if sample.share == 1 and len(sample.data) + len(chunk) > MOST_ROWS_IN_MEMORY:
+            spool.add(sample.data)
+            sample.most = 2 * MOST_ROWS
+            sample.thin_to(MOST_ROWS)
+        if sample.share < 1:
+            spool.add(chunk)
+        sample.add(chunk)
+    if sample.share < 1 and len(sample.data) > MOST_ROWS:
+        sample.thin_to(MOST_ROWS)
+    return sample.data.replace(source=table.schema)
+
+
+def fit_auto(auto: Auto, data: Dataset, table: Table, spool: Spool) -> tuple[Any, ...]:
+    """The model fitted, its description, and its measure, score and baseline."""
+    auto.fit(data)
+    if spool:
+        kept = "it keeps those rows"
+        if isinstance(auto.best_, MahalanobisCentroid):
+            auto.best_.refit_centroids(tracked(spool, "averaging every row, block"))
+            kept = "its centroids are the averages of all rows"
+        note(
+            f"the model was chosen on a sample of {len(data):,} of the {table.rows_read:,} rows, "
+            f"and {kept}"
+        )
+    measure = measure_for(table.plan.amounts, getattr(auto, "scoring", None))
+    return auto, auto.description_, measure, auto.score_, auto.baseline_
