@@ -22,7 +22,7 @@ from ..search.packed.rough import Neighbors, rough_neighbors
 _NEIGHBOR_COUNTS = (2, 3, 4, 6, 9, 13, 19, 28, 41, 61)
 _TRENDS = (0.0, 0.5, 1.0)
 # Rows times classes times features squared, past which a spread for each class takes too long.
-_MOST_WORK_FOR_OWN_SPREAD = 8_000_000
+_MOST_WORK_FOR_OWN_SPREAD = 30_000_000
 
 CENTROID, KNN = "centroid", "knn"
 SHARED, CURVED, OWN = "mahalanobis", "mahalanobis, curved", "mahalanobis, own spread"
@@ -208,8 +208,8 @@ def _averages(
 
 
 def _loss(is_right: bool, true_share: float, sum_of_squares: float) -> float:
-    """The error plus the Brier score, which rewards being sure only of the right class."""
-    return (not is_right) + 1 - 2 * true_share + sum_of_squares
+    """Half the error plus the Brier score, which rewards being sure only of the right class."""
+    return (not is_right) / 2 + 1 - 2 * true_share + sum_of_squares
 
 
 def _loss_weights(part: Part, balanced: bool) -> list[float]:
