@@ -173,9 +173,16 @@ def jaccard(a: Vector, b: Vector) -> float:
     return differ / either if either else 0.0
 
 
-def mixed_euclidean(a: Sequence[Any], b: Sequence[Any], numbers: int) -> float:
-    """Euclidean distance, where so many numbers are followed by categories that count 1 or 0."""
-    return sqrt(squared_euclidean(a[:numbers], b[:numbers]) + hamming(a[numbers:], b[numbers:]))
+def mixed_euclidean(a: Sequence[Any], b: Sequence[Any], numbers: int, mismatch: float) -> float:
+    """Euclidean distance, where so many `numbers` are followed by categories."""
+    return sqrt(
+        squared_euclidean(a[:numbers], b[:numbers]) + mismatch * hamming(a[numbers:], b[numbers:])
+    )
+
+
+def mixed_manhattan(a: Sequence[Any], b: Sequence[Any], numbers: int, mismatch: float) -> float:
+    """Manhattan distance, where so many `numbers` are followed by categories."""
+    return manhattan(a[:numbers], b[:numbers]) + mismatch * hamming(a[numbers:], b[numbers:])
 
 
 def gower(a: Sequence[Any], b: Sequence[Any], numbers: int, used: int) -> float:

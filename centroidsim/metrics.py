@@ -8,7 +8,7 @@ from math import inf
 from typing import Any, Protocol, Union, cast, runtime_checkable
 
 from . import formulas
-from .data.cells import ANY, BITS, DIRECTIONS, MIXED, NUMBERS, CellRule, Row, check_pair
+from .data.cells import ANY, BITS, DIRECTIONS, MIXED, NUMBERS, CellRule, Row, all_finite, check_pair
 from .errors import CentroidsimError, brief, check_choice, check_number, listing
 
 Center = Union[str, Callable[[list[Row]], Row]]
@@ -34,6 +34,8 @@ class Distance:
     Calling it checks the input; `formula` does not. `family` tells `search` which shortcuts hold.
     `center` is the centre of a cluster and `class_center` that of a class. If the distance is a
     sum with a term for each column, or with `root` its square root, `sum_of_terms` gives that sum.
+    If `numbers` is set, only so many columns are numbers, and each of the rest adds `mismatch`
+    where it differs.
     """
 
     def __init__(
@@ -48,6 +50,8 @@ class Distance:
         symmetric: bool = True,
         sum_of_terms: Formula | None = None,
         root: bool = False,
+        numbers: int | None = None,
+        mismatch: float = 1.0,
     ) -> None:
         self.name = name
         self.formula = formula
@@ -58,6 +62,8 @@ class Distance:
         self.symmetric = symmetric
         self.sum_of_terms = sum_of_terms
         self.root = root
+        self.numbers = numbers
+        self.mismatch = mismatch
 
     def __call__(self, a: Any, b: Any) -> float:
         if self.family == "jaccard":
@@ -111,6 +117,13 @@ class Distance:
             return [(share := distance / unit) * share for distance in distances]
         return [distance / unit for distance in distances]
 
+    def ask_owner(self, firsts: Sequence[Row], seconds: Sequence[Row]) -> list[float]:
+        """A user's metric on many pairs, with its answers checked together if they are plain."""
+        answers = list(map(self.owner, firsts, seconds))
+        if all_finite(answers):
+            return list(map(float, answers))
+        return list(map(self.formula, firsts, seconds))
+
     def cells_for(self, center: Center) -> CellRule:
         """What rows must hold to suit both this metric and a kind of centre."""
         if center == "direction":
@@ -123,7 +136,8 @@ class Unfitted(Distance):
     """Stands for one of the learned metrics until a model has fitted it."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name, self.__call__, MIXED, center="typical", class_center="typical")
+        cells = ANY if name in ONE_HOT else MIXED
+        super().__init__(name, self.__call__, cells, center="typical", class_center="typical")
 
     def __call__(self, a: Any, b: Any) -> float:
         remedy = "pass it to a model, or call its fit(X, y) for the fitted metric"
@@ -146,11 +160,14 @@ hamming = Distance(
     center="mode",
     class_center="mode",
     sum_of_terms=formulas.hamming,
+    numbers=0,
 )
 jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
 
 BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
 LEARNED = ("gower", "standardized", "mahalanobis", "relevance", "discriminant")
+ONE_HOT = ("euclidean on one-hot", "manhattan on one-hot")
+"""These give the distances that one-hot columns would, without making the columns."""
 _registered: dict[str, Metric] = {}
 
 
@@ -177,7 +194,7 @@ def register_metric(name: str, metric: Metric) -> None:
 
 def is_builtin_name(name: str) -> bool:
     """Whether a name belongs to one of our metrics."""
-    return name in BUILTIN or name in LEARNED or name.partition(":")[0] == "minkowski"
+    return name in BUILTIN or name in LEARNED + ONE_HOT or name.partition(":")[0] == "minkowski"
 
 
 def resolve(metric: str | Metric) -> Distance:
@@ -187,7 +204,7 @@ def resolve(metric: str | Metric) -> Distance:
         return _as_distance(metric, names[0] if names else "")
     if metric in BUILTIN:
         return BUILTIN[metric]
-    if metric in LEARNED:
+    if metric in LEARNED + ONE_HOT:
         return Unfitted(metric)
     if metric in _registered:
         return _as_distance(_registered[metric], metric)

@@ -49,9 +49,9 @@ def read(text, **options):
     return cs.read_csv(io.StringIO(text, newline=""), **options)
 
 
-def run(*args, stdin=""):
+def run(*args, stdin="", stderr=None):
     """Run a command in this process: its exit status, standard output and standard error."""
-    out, err, real_stdin = io.StringIO(), io.StringIO(), sys.stdin
+    out, err, real_stdin = io.StringIO(), stderr or io.StringIO(), sys.stdin
     sys.stdin = io.StringIO(stdin, newline="")
     try:
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):

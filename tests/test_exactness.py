@@ -8,7 +8,10 @@ from unittest import mock
 import centroidsim as cs
 from centroidsim.metrics import resolve
 from centroidsim.search import kdtree, scan
-from centroidsim.search.packed import batch, bits, estimates, shortlist
+from centroidsim.search.packed import batch, bins, bits, estimates, shortlist, terms
+from centroidsim.space import points_of
+from centroidsim.workflows.preparing import without_encoding
+from centroidsim.workflows.searching import table_matrix
 
 from .support import Case
 
@@ -23,6 +26,7 @@ SHAPES = {
     "outliers": lambda random, row, at: random.gauss(0, 1) * (1e7 if row % 97 == 5 else 1),
     "heavy tails": lambda random, row, at: random.lognormvariate(0, 3),
     "tight clumps": lambda random, row, at: Random(row % 3 + at).random() + random.random() / 2000,
+    "gap markers": lambda random, row, at: -9999 if random.random() < 0.02 else random.gauss(0, 1),
     "huge": lambda random, row, at: random.gauss(0, 1e200),
     "tiny": lambda random, row, at: random.gauss(0, 1e-200),
 }
@@ -89,7 +93,7 @@ class Search(Case):
         ):
             rows = [[float(random.random() < share) for _ in range(width)] for _ in range(300)]
             index = cs.NeighborIndex(rows[5:], metric)
-            self.assertTrue(width < 70 or isinstance(index._finder, bits.BitScan))
+            self.assertTrue(width < 70 or isinstance(index._finder._finder, bits.BitScan))
             for query in [*rows[:5], [0.0] * width, [1.0] * width]:
                 expected = oracle(metric, rows[5:], query)
                 self.assertEqual(index.nearest(query, 9), expected[:9])
@@ -105,6 +109,15 @@ class Search(Case):
         self.assertEqual(
             cs.NeighborIndex(rows).nearest(rows[3], 2), oracle("euclidean", rows, rows[3])[:2]
         )
+
+    def test_thousands_of_neighbours(self):
+        for shape in "normal", "ties":
+            rows = table(shape, 2500, 3)
+            for ordered in rows, sorted(rows):
+                self.assertEqual(
+                    cs.NeighborIndex(ordered).nearest([1, 1, 1], 700),
+                    oracle("euclidean", ordered, [1, 1, 1])[:700],
+                )
 
     def test_threads(self):
         rows, asked = table("normal", 400, 8), table("normal", 60, 8, seed=1)
@@ -139,6 +152,98 @@ class Batches(Case):
             self.assertEqual(cs.pairwise_distances(rows[:20], rows, metric=metric), expected[:20])
 
 
+class RememberedTerms(Case):
+    def mistakes(self, rows, metric, queries, bins):
+        finder = terms.TermScan(scan.Scan(rows, metric), bins, 5)
+        for query in queries:
+            hits = sorted((metric.formula(query, row), at) for at, row in enumerate(rows))
+            for k in 1, 7:
+                expected = [hit for hit in hits if hit[0] <= hits[k - 1][0]]
+                if finder.nearest_with_ties(query, k) != expected:
+                    yield "nearest", query
+                if sorted(finder.within(query, expected[-1][0])) != expected:
+                    yield "within", query
+
+    def test_numbers(self):
+        shapes = [shape for shape in SHAPES if shape not in ("huge", "tiny")]
+        for seed, (metric, shape) in enumerate(
+            itertools.product((cs.euclidean, cs.manhattan), shapes * 2)
+        ):
+            with self.subTest(metric=metric, shape=shape):
+                width, bins = ((1, 128), (4, 8), (20, 64))[seed % 3]
+                rows = table(shape, 400, width, seed)
+                asked = [
+                    *queries_for(shape, rows, seed),
+                    *table(shape, 8, width, seed + 2),
+                    [1e300] * width,
+                ]
+                self.assertFalse(list(self.mistakes(rows, metric, asked, bins)))
+
+    def test_categories(self):
+        random = Random(0)
+        rows = [
+            [random.gauss(0, 1), f"c{random.randrange(300)}", random.choice("ab")]
+            for _ in range(900)
+        ]
+        for name in "standardized", "manhattan on one-hot", "hamming":
+            space, _, points = points_of(rows, name)
+            asked = [*points[:15], space.point([9, "new", "a"])]
+            self.assertFalse(list(self.mistakes(points[8:], space.metric, asked, 64)), name)
+
+    def test_a_batch_measures_few_rows_even_with_gap_markers(self):
+        for shape in "normal", "gap markers", "heavy tails":
+            rows, asked = table(shape, 2000, 10), table(shape, 600, 10, seed=1)
+            model = cs.KNeighborsClassifier(1).fit(rows, range(2000))
+            counts = TheTestsBite.measured(self, lambda: model.predict(asked))
+            self.assertLess(sum(counts) / 600, 80, shape)
+            self.assertEqual(
+                model.predict(asked[:20]), [oracle("euclidean", rows, q)[0][0] for q in asked[:20]]
+            )
+
+    def test_it_fails_if_a_bound_is_too_high(self):
+        real = bins.NumberBins.bounds
+        with mock.patch.object(
+            bins.NumberBins, "bounds", lambda *args: [2 * b for b in real(*args)]
+        ):
+            rows = table("normal", 400, 6)
+            self.assertTrue(list(self.mistakes(rows, cs.euclidean, rows[:20], 64)))
+
+    def test_many_categories_need_no_one_hot_columns(self):
+        rows = [[n % 7 + 0.5, f"c{n % 150}"] for n in range(170)]
+        for metric in "euclidean", "manhattan":
+            expected = cs.pairwise_distances(cs.OneHotEncoder().fit_transform(rows), metric=metric)
+            self.assertEqual(table_matrix(cs.Dataset(rows), metric=metric), expected)
+            self.assertEqual(without_encoding(cs.Dataset(rows), metric), f"{metric} on one-hot")
+
+
+class DenseClusters(Case):
+    def test_cells_change_no_label(self):
+        for seed, (metric, shape) in enumerate(
+            itertools.product(
+                ("euclidean", "manhattan", "cosine"), ("normal", "ties", "duplicates", "offset")
+            )
+        ):
+            rows = table(shape, 500, 2, seed)
+            eps = cs.suggest_eps(rows, metric=metric) * (1, 0.5, 2)[seed % 3]
+            own = cs.DBSCAN(eps, min_samples=9, metric=resolve(metric).formula).fit(
+                rows[:300] + rows
+            )
+            ours = cs.DBSCAN(eps, min_samples=9, metric=metric).fit(rows[:300] + rows)
+            self.assertEqual(
+                (ours.labels_, ours.core_sample_indices_), (own.labels_, own.core_sample_indices_)
+            )
+
+    def test_cells_that_just_reach_each_other_or_just_do_not(self):
+        left = [[n / 100, n / 100] for n in range(20)]
+        for gap, count in (0.5, 1), (0.5 + 1e-9, 2):
+            rows = [*left, [0.25, 0], *([0.25 + gap + x, -y] for x, y in left)]
+            self.assertEqual(len(set(cs.DBSCAN(0.5).fit_predict(rows))), count)
+
+    def test_dense_rows_are_not_searched_one_by_one(self):
+        rows = table("normal", 6000, 2)
+        self.assertLess(sum(TheTestsBite.measured(self, lambda: cs.DBSCAN(1).fit(rows))), 6000 * 15)
+
+
 class TheTestsBite(Case):
     """The cases above reach the fast paths, and would catch a missing margin."""
 
@@ -153,7 +258,7 @@ class TheTestsBite(Case):
         for metric, shape in itertools.product(PACKED, ("normal", "outliers", "constant columns")):
             rows = table(shape, 301, 9)
             index = cs.NeighborIndex(rows, metric)
-            self.assertIsInstance(index._finder, shortlist.PackedScan)
+            self.assertIsInstance(index._finder._finder, shortlist.PackedScan)
             self.assertLess(max(self.measured(lambda: index.nearest(rows[0], 3))), 30)
 
     def test_far_queries_and_offsets_stay_on_the_fast_path(self):
@@ -169,7 +274,9 @@ class TheTestsBite(Case):
         self.assertEqual(index.nearest(rows[0], 301), oracle("euclidean", rows, rows[0]))
 
     def test_few_columns_get_a_tree(self):
-        self.assertIsInstance(cs.NeighborIndex(table("normal", 3000, 2))._finder, kdtree.KDTree)
+        self.assertIsInstance(
+            cs.NeighborIndex(table("normal", 3000, 2))._finder._finder, kdtree.KDTree
+        )
 
     def test_search_fails_without_its_margin(self):
         def without(scores, base, error, scale, power):

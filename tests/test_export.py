@@ -32,6 +32,9 @@ def cases():
     for model in cs.NearestCentroid(), cs.NearestCentroid("cosine"), cs.KNeighborsClassifier():
         yield cs.make_pipeline(cs.MinMaxScaler(), model).fit(train), [*holed, [None] * 4]
     yield cs.KNeighborsClassifier().fit(column(*[1] * 23), ["yes"] * 3 + ["no"] * 20), column(1)
+    mixed = [[*row[:1], None, *row[2:]] for row in penguins.with_categories().X[1::9]]
+    for model in cs.AutoClassifier(), cs.AutoClassifier(model="knn"), cs.NearestCentroid("gower"):
+        yield model.fit(train), mixed
     words = [[a, b] for a in ("it's", '"""', "\u732b\n") for b in "xy"]
     labels = ["'); import os #", "\\", ("a", 1), 2.5, True, "{TABLE}"]
     yield cs.KNeighborsClassifier(1, metric="hamming").fit(words, labels), words

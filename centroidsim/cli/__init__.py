@@ -9,6 +9,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..errors import CentroidsimError, brief
+from ..support.parallel import processes
 from . import terminal
 from .arguments import Parser, in_flags
 from .inputs import protect_files
@@ -73,7 +74,8 @@ def _run(argv: list[str]) -> None:
         command.configure(parser)
         args = parser.read(argv[1:])
         protect_files(args)
-        command.run(args)
+        with processes(getattr(args, "n_jobs", None)):
+            command.run(args)
     else:
         raise CentroidsimError(
             f"there is no command {brief(name)}; there are {', '.join(COMMANDS)}"

@@ -21,6 +21,7 @@ _PARAMETERS = {
     "max_distance": "--max-distance",
     "random_state": "--seed",
     "scoring": "--score",
+    "n_jobs": "--jobs",
 }
 
 
@@ -95,6 +96,18 @@ def add_format(parser: Parser) -> None:
     )
 
 
+def add_jobs(parser: Parser) -> None:
+    """--jobs."""
+    parser.add_argument(
+        "--jobs",
+        dest="n_jobs",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="processes for long work (default: one for each core)",
+    )
+
+
 def add_scale(parser: Parser, default: str = "none") -> None:
     """--scale."""
     parser.add_argument(
@@ -134,6 +147,7 @@ def add_learning(parser: Parser) -> None:
     add_model(parser, "chosen, or centroid with --metric or --scale")
     add_metric(parser, "learned from the file")
     add_scale(parser, "none, and with no --metric the units do not matter")
+    add_jobs(parser)
     add = parser.add_argument
     add("--task", choices=["classes", "numbers"], help="what the label holds (default: inferred)")
     add(

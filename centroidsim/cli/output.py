@@ -14,7 +14,7 @@ from ..reading.notation import is_formula
 from ..support.text import columns_taken, figure, padded, printable
 from .terminal import progress_line, remark
 
-_ROWS_AT_A_TIME = 200
+_CELLS_AT_A_TIME = 100_000
 
 
 class Printer:
@@ -66,7 +66,8 @@ class Printer:
 
     def _print(self, text: str) -> None:
         self._started = True
-        progress_line.wipe()
+        if sys.stdout.isatty():
+            progress_line.wipe()
         sys.stdout.write(text)
         sys.stdout.flush()
 
@@ -89,7 +90,7 @@ def print_table(
     printer, rest = Printer(style, header, places), iter(rows)
     if isinstance(rows, list):
         printer.write(list(rest))
-    while some := list(islice(rest, _ROWS_AT_A_TIME)):
+    while some := list(islice(rest, max(20, _CELLS_AT_A_TIME // len(header)))):
         printer.write(some)
     printer.close()
 

@@ -76,7 +76,7 @@ def suggest_eps(X: Any, *, min_samples: int = 5, metric: str | Metric = "euclide
     space, _, rows = points_of(X, metric)
     distance, rows = space.metric, sort(rows)
     k = max(check_count("min_samples", min_samples, rows=len(rows)), min(2, len(rows)))
-    finder = finder_for(rows, distance)
+    finder = finder_for(rows, distance, queries=min(len(rows), _EPS_SAMPLE), k=k)
     sample = tracked(rows[:: 1 + len(rows) // _EPS_SAMPLE], "choosing eps")
     reaches = sorted(finder.nearest(row, k)[-1][0] for row in sample)
     # The last 1% are left out, or one far outlier would flatten the rest of the curve.

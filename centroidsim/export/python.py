@@ -79,7 +79,7 @@ class _Module:
         self.constants = constants
         self.functions: list[Callable[..., Any]] = [runtime.number]
         self.lines: list[str] = []
-        self._may_have_gaps = True
+        self._may_have_gaps, self._is_one_row_each = True, False
 
     def add_rescale(self, step: Rescale) -> None:
         positions, offsets, scales = map(self._constant, ("SCALED", "OFFSETS", "SCALES"), step)
@@ -120,8 +120,8 @@ class _Module:
         formula, options = metric.formula, ""
         if isinstance(formula, partial):
             options, formula = "".join(f", {v!r}" for v in formula.keywords.values()), formula.func
-        self.functions += [formula, runtime.nearest, *filter(None, [accepts])]
-        self.constants.update(K=step.k, WEIGHTS=step.weights, TARGETS=step.targets, TABLE=step.rows)
+        self.functions += [formula, *filter(None, [accepts])]
+        self.constants["TABLE"] = step.rows
         if metric.cells.numeric:
             self.lines.append("row = [number(cell) for cell in row]")
         if accepts:
@@ -132,16 +132,28 @@ class _Module:
         self.lines.append("def measure(a, b):")
         if self._may_have_gaps and not metric.knows_columns:
             self.functions.append(runtime.shared_columns)
-            test = f"{accepts.__name__}(a) and {accepts.__name__}(b)" if accepts else "True"
+            test = f"a and {accepts.__name__}(a) and {accepts.__name__}(b)" if accepts else "a"
             self.lines += [
                 "    a, b = shared_columns(a, b)",
-                f"    if not (a and {test}):",
+                f"    if not ({test}):",
                 "        return None",
             ]
         elif self._may_have_gaps and metric.name != "gower":
             self.lines.append("    a = [y if x is None else x for x, y in zip(a, b)]")
+        self.lines.append(f"    return {formula.__name__}(a, b{options})")
+        self._is_one_row_each = step.k == 1 and all(
+            type(t) is int and t == n for n, t in enumerate(step.targets)
+        )
+        if self._is_one_row_each:
+            # With a row for each class there is no vote, which spares a small board its code.
+            self.lines += [
+                "hits = [(measure(row, other), at) for at, other in enumerate(TABLE)]",
+                "hits = [hit for hit in hits if hit[0] is not None] or [(None, None)]",
+            ]
+            return
+        self.functions.append(runtime.nearest)
+        self.constants.update(K=step.k, WEIGHTS=step.weights, TARGETS=step.targets)
         self.lines += [
-            f"    return {formula.__name__}(a, b{options})",
             "hits = nearest(row, TABLE, measure, K)",
             "if not hits:",
             "    return None",
@@ -149,13 +161,17 @@ class _Module:
         ]
 
     def add_vote(self, step: Vote) -> None:
-        self.constants.update(zip(("CLASSES", "CLASS_WEIGHTS", "MAX_DISTANCE"), step))
-        self.functions += [tally, winner]
-        self.lines += [
-            "votes = tally(distances, targets, WEIGHTS, CLASS_WEIGHTS)",
-            "distance, at = winner(votes, distances, targets)",
-            "return CLASSES[at] if distance <= MAX_DISTANCE else None",
-        ]
+        self.constants.update(CLASSES=step.classes, MAX_DISTANCE=step.max_distance)
+        if self._is_one_row_each:
+            self.lines.append("distance, at = min(hits)")
+        else:
+            self.constants["CLASS_WEIGHTS"] = step.class_weights
+            self.functions += [tally, winner]
+            self.lines += [
+                "votes = tally(distances, targets, WEIGHTS, CLASS_WEIGHTS)",
+                "distance, at = winner(votes, distances, targets)",
+            ]
+        self.lines.append("return None if at is None or distance > MAX_DISTANCE else CLASSES[at]")
 
     def add_average(self, step: Average) -> None:
         self.functions.append(average)

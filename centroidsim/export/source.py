@@ -9,6 +9,7 @@ from math import inf
 from typing import Any
 
 from ..errors import CentroidsimError, brief
+from ..support.progress import tracked
 
 
 def literal(value: Any, nested: bool = False) -> str:
@@ -20,7 +21,7 @@ def literal(value: Any, nested: bool = False) -> str:
             + "}"
         )
     if type(value) in (list, tuple):
-        items = [literal(item, True) for item in value]
+        items = [literal(item, True) for item in (value if nested else tracked(value, "exporting"))]
         if not nested and value and type(value[0]) in (list, tuple):
             return "(\n" + "".join(f"    {item},\n" for item in items) + ")"
         return "(" + ", ".join(items) + ("," if len(items) == 1 else "") + ")"

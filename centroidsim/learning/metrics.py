@@ -15,7 +15,7 @@ from ..data.checks import check_table, labelled
 from ..data.columns import Columns
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError
-from ..metrics import Distance, Unfitted, euclidean, manhattan
+from ..metrics import ONE_HOT, Distance, Unfitted, euclidean, manhattan
 from .features import Feature, RowMap
 from .linear import Spread, along, trend
 from .relevance import axes_weight, relevant_features
@@ -65,8 +65,8 @@ discriminant = Learner("discriminant")
 
 def learned(name: str, data: Dataset, labels: Sequence[Any] | None, numeric: bool) -> FittedMetric:
     """The metric of this name for a checked table. `numeric` labels are amounts, not classes."""
-    if name in ("gower", "standardized"):
-        mapping = _scaled_columns(data, by_range=name == "gower")
+    if name in ("gower", "standardized", *ONE_HOT):
+        mapping = _scaled_columns(data, name)
     elif name == "mahalanobis":
         mapping = _whitened(study_of(data, None if numeric else labels))
     else:
@@ -91,8 +91,8 @@ def relevance_map(part: Part, axes: RowMap) -> RowMap:
     return RowMap(direct, axes.mixed, [[weight * x for x in axis] for axis in axes.axes])
 
 
-def _scaled_columns(data: Dataset, by_range: bool) -> RowMap:
-    """Numbers in standard deviations or, `by_range`, as shares of their range; then categories.
+def _scaled_columns(data: Dataset, name: str) -> RowMap:
+    """The numbers, in the units that this metric has, and then the categories.
 
     Gower's distance leaves gaps and constant columns out. Otherwise a gap is the usual value.
     """
@@ -100,19 +100,24 @@ def _scaled_columns(data: Dataset, by_range: bool) -> RowMap:
     numbers, categories, constant = [], [], []
     for at, values in enumerate(map(present, columns)):
         if at in text:
-            categories.append(Feature("category", at, (None if by_range else commonest(values),)))
+            categories.append(
+                Feature("category", at, (None if name == "gower" else commonest(values),))
+            )
             continue
         low, high = min(values, default=0.0), max(values, default=0.0)
         if not isfinite(high - low):
             raise CentroidsimError(
                 "it spans more than a float can hold", column=data.layout.key(at)
             )
-        if is_rounding(high - low, high):
+        if name in ONE_HOT:
+            numbers.append(Feature("line", at, (0.0, 1.0, mean_and_deviation(values or [0.0])[0])))
+        elif is_rounding(high - low, high):
             constant.append(Feature("table", at, ([None], [None], 0.0)))
+        elif name == "gower":
+            numbers.append(Feature("line", at, (low, high - low, None)))
         else:
-            arguments = (low, high - low, None) if by_range else (*mean_and_deviation(values), 0.0)
-            numbers.append(Feature("line", at, arguments))
-    return RowMap(numbers + categories + constant * by_range)
+            numbers.append(Feature("line", at, (*mean_and_deviation(values), 0.0)))
+    return RowMap(numbers + categories + constant * (name == "gower"))
 
 
 def _whitened(study: Study) -> RowMap:
@@ -124,14 +129,17 @@ def _whitened(study: Study) -> RowMap:
 
 def _plain_metric(name: str, mapping: RowMap) -> Distance:
     kinds = Counter(feature.kind for feature in mapping.direct)
+    numbers, is_manhattan = kinds["line"], name in ("relevance", "discriminant", ONE_HOT[1])
     if name == "gower":
-        formula = partial(
-            formulas.gower, numbers=kinds["line"], used=kinds["line"] + kinds["category"]
-        )
-    elif kinds["category"]:
-        formula = partial(formulas.mixed_euclidean, numbers=kinds["line"])
-    else:
-        return manhattan if name in ("relevance", "discriminant") else euclidean
+        formula = partial(formulas.gower, numbers=numbers, used=numbers + kinds["category"])
+        return Distance(name, formula, ANY, center="typical", class_center="typical")
+    if not kinds["category"]:
+        return manhattan if is_manhattan else euclidean
+    # Two one-hot rows that differ do so in two columns.
+    terms: dict[str, Any] = {"numbers": numbers, "mismatch": 2.0 if name in ONE_HOT else 1.0}
+    formula = partial(
+        formulas.mixed_manhattan if is_manhattan else formulas.mixed_euclidean, **terms
+    )
     return Distance(
-        name, formula, ANY, center="typical", class_center="typical", root=name != "gower"
+        name, formula, ANY, center="typical", class_center="typical", root=not is_manhattan, **terms
     )

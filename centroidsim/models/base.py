@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from _thread import allocate_lock
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from math import inf
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -17,7 +19,8 @@ from ..errors import CentroidsimError, brief, check_count, listing, require
 from ..metrics import Distance, Metric, resolve, saved_metric
 from ..reading.tasks import with_amounts
 from ..space import Space, rows_with_values, space_without_y, spread
-from ..support.progress import tracked
+from ..support.parallel import parallel_map, processes
+from ..support.progress import with_progress
 from .records import Record, Step
 
 M = TypeVar("M", bound="Model")
@@ -26,6 +29,7 @@ T = TypeVar("T")
 Answer = tuple[Any, float]
 """A prediction, and the distance to the centre or row that it rests on."""
 
+_BATCH = 200
 NO_ANSWER: Answer = None, inf
 
 
@@ -142,7 +146,10 @@ class Model:
         return CentroidsimError(f"this {type(self).__name__} is not fitted yet", "call fit first")
 
     def _saved_params(self) -> Record:
-        return Record(self.get_params())
+        params = Record(self.get_params())
+        # How many processes to use is a matter for the machine that loads the model.
+        params.pop("n_jobs", None)
+        return params
 
     def _state(self) -> Record:
         raise NotImplementedError
@@ -224,7 +231,17 @@ class Predictor(Model):
         data = space.table(X)
         rows = rows_with_values(data)
         points = space.points(data if len(rows) == len(data) else data.share(rows))
-        return spread(list(map(answer, tracked(points, "predicting"))), rows, len(data), otherwise)
+        self._expect(len(points))
+        batches = [points[at : at + _BATCH] for at in range(0, len(points), _BATCH)]
+        with processes(getattr(self, "n_jobs", None)):
+            found = parallel_map(partial(_map_list, answer), batches, len(batches))
+            answers = list(
+                chain.from_iterable(with_progress(found, len(batches), "predicting, batch"))
+            )
+        return spread(answers, rows, len(data), otherwise)
+
+    def _expect(self, queries: int) -> None:
+        """Get ready for so many queries."""
 
     def _fitted_space(self) -> Space:
         try:
@@ -328,3 +345,7 @@ def categories_in(rows: Sequence[Row]) -> dict[int, list[str]]:
     """The values in each column of text, by position."""
     columns = enumerate(set(column) - {None} for column in zip(*rows))
     return {at: sorted(column) for at, column in columns if set(map(type, column)) == {str}}
+
+
+def _map_list(function: Callable[[Row], T], points: list[Row]) -> list[T]:
+    return list(map(function, points))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import inf
+from operator import itemgetter
 from typing import Any
 
 from ..averages import present
@@ -11,11 +14,12 @@ from ..data.checks import check_table
 from ..data.columns import Columns, pick
 from ..data.labels import sort
 from ..errors import CentroidsimError, check_count, check_number, check_positions, require
-from ..metrics import Metric, resolve
-from ..search.methods import finder_for, nearest_with_ties
-from ..search.scan import Finder, Hit
+from ..metrics import Distance, Metric, resolve
+from ..search.dense import dense_cells, nearby_cells
+from ..search.methods import Search
+from ..search.scan import Hit
 from ..space import Space, spread
-from ..support.progress import report
+from ..support.progress import tracked
 from .base import Answer, Clusterer
 from .records import Record
 
@@ -35,7 +39,7 @@ class DBSCAN(Clusterer):
     core_sample_indices_: list[int]
     _cores: list[Row]
     _core_labels: list[int]
-    _finder: Finder | None
+    _search: Search
 
     def __init__(
         self, eps: float, *, min_samples: int = 5, metric: str | Metric = "euclidean"
@@ -50,7 +54,7 @@ class DBSCAN(Clusterer):
         min_samples = check_count("min_samples", self.min_samples)
         data = check_table(X, cells=metric.cells)
         space, rows, points = self._to_cluster(data, metric)
-        labels, cores = _cluster(points, finder_for(points, space.metric), eps, min_samples)
+        labels, cores = _cluster(points, space.metric, eps, min_samples)
         return self._keep(
             space, pick(points, cores), pick(rows, cores), spread(labels, rows, len(data), None)
         )
@@ -58,11 +62,12 @@ class DBSCAN(Clusterer):
     def _answer(self, point: Row) -> Answer:
         if not self._cores:
             return NOISE, inf
-        if self._finder is None:
-            self._finder = finder_for(self._cores, self._space.metric)
-        hits = nearest_with_ties(self._finder, point, 1, len(self._cores))
-        distance, core = _nearest(hits, self._cores)
+        distance, core = _nearest(self._search.nearest_with_ties(point, 1), self._cores)
         return self._core_labels[core] if distance <= self._radius() else NOISE, distance
+
+    def _expect(self, queries: int) -> None:
+        if self._cores:
+            self._search.expect(queries, 1)
 
     def _reference_rows(self) -> list[Row]:
         return [] if self._space.mapping else self._cores
@@ -97,42 +102,58 @@ class DBSCAN(Clusterer):
             _space=space,
             _cores=rows,
             _core_labels=pick(labels, cores),
-            _finder=None,
+            _search=rows and Search(rows, space.metric),
         )
 
 
 def _cluster(
-    rows: list[Row], finder: Finder, eps: float, min_samples: int
+    rows: list[Row], metric: Distance, eps: float, min_samples: int
 ) -> tuple[list[int], list[int]]:
     """Each row's label, and the core rows."""
-    labels = [NOISE] * len(rows)
-    unseen = set(range(len(rows)))
-    sparse = set()
-    cluster = 0
-    for first in range(len(rows)):
-        if first not in unseen:
-            continue
-        unseen.remove(first)
-        waiting = [first]
-        while waiting:
-            row = waiting.pop()
-            hits = finder.within(rows[row], eps)
-            if len(hits) < min_samples:
-                sparse.add(row)
-                continue
-            labels[row] = cluster
-            reached = [other for _, other in hits if other in unseen]
-            if reached:
-                unseen.difference_update(reached)
-                waiting += reached
-                report(f"clustering: {len(rows) - len(unseen):,} of {len(rows):,}")
-        cluster += labels[first] != NOISE
+    groups, cells = _Groups(len(rows)), dense_cells(rows, metric, eps, min_samples)
+    # Every row of a dense cell is a core row, with no need to search from it.
+    for cell in cells:
+        groups.join(cell.numbers, ())
+    for cell, other in nearby_cells(cells, metric, eps):
+        pair = cell.numbers[0], other.numbers[0]
+        if groups.of[pair[0]] != groups.of[pair[1]] and cell.reaches(other, eps):
+            groups.join((), pair)
+    loose = [row for row, group in enumerate(groups.of) if group == NOISE]
+    search = Search(rows, metric).expect(len(loose), min_samples)
+    for row in tracked(loose, "finding core rows"):
+        hits = search.within(rows[row], eps)
+        if len(hits) >= min_samples:
+            groups.join([row], map(itemgetter(1), hits))
+    cores = [row for row, group in enumerate(groups.of) if group != NOISE]
+    for row in () if metric.symmetric else cores:
+        groups.join((), [row, *map(itemgetter(1), search.within(rows[row], eps))])
+    numbers = {group: at for at, group in enumerate(dict.fromkeys(pick(groups.of, cores)))}
+    labels = [numbers.get(group, NOISE) for group in groups.of]
     # Searching again keeps memory linear, which keeping each row's hits would not.
-    for row in sparse if cluster else ():
-        cores = [hit for hit in finder.within(rows[row], eps) if hit[1] not in sparse]
-        if cores:
-            labels[row] = labels[_nearest(cores, rows)[1]]
-    return labels, [row for row in range(len(rows)) if row not in sparse]
+    for row in tracked(
+        [row for row in loose if cores and labels[row] == NOISE], "placing the other rows"
+    ):
+        near = [hit for hit in search.within(rows[row], eps) if groups.of[hit[1]] != NOISE]
+        if near:
+            labels[row] = labels[_nearest(near, rows)[1]]
+    return labels, cores
+
+
+class _Groups:
+    """The core rows found so far, in groups that reach each other. `of` gives each row's group."""
+
+    def __init__(self, size: int) -> None:
+        self.of = [NOISE] * size
+        self._members: dict[int, list[int]] = {}
+
+    def join(self, new: Sequence[int], reached: Iterable[int]) -> None:
+        """Make one group of some new core rows, and of the groups that any reached rows are in."""
+        found = set(map(self.of.__getitem__, reached)) - {NOISE}
+        largest = max(found, key=lambda group: len(self._members[group])) if found else new[0]
+        members = self._members.setdefault(largest, [])
+        for row in chain(new, *map(self._members.pop, found - {largest})):
+            self.of[row] = largest
+            members.append(row)
 
 
 def _nearest(hits: list[Hit], rows: list[Row]) -> Hit:

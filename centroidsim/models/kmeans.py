@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate
 from math import fsum, inf, log
 from random import Random
@@ -26,6 +27,7 @@ from ..metrics import Distance, Metric, resolve
 from ..search.methods import finder_for, nearest_centers, scan_for
 from ..search.scan import Finder, Scan
 from ..space import Space, spread
+from ..support.parallel import parallel_map
 from ..support.progress import tracked
 from ..support.randomness import generator
 from .base import Answer, Clusterer
@@ -83,7 +85,9 @@ class KMeans(Clusterer):
         data = check_table(X, cells=metric.cells_for(metric.center))
         space, rows, points = self._to_cluster(data, metric)
         max_iter, clusters = check_count("max_iter", self.max_iter), Clusters(points, space.metric)
-        runs = (lloyd(clusters, start, max_iter) for start in self._starts(points, space))
+        runs = parallel_map(
+            partial(lloyd, clusters, max_rounds=max_iter), self._starts(points, space)
+        )
         best = min(runs, key=lambda run: run.size)
         labels, shown = spread(best.labels, rows, len(data), None), best.centers
         if space.mapping:

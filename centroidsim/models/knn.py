@@ -46,11 +46,13 @@ class KNeighborsClassifier(NeighborModel, Classifier):
         metric: str | Metric = "euclidean",
         weights: str = "uniform",
         class_weight: str | None = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.weights = weights
         self.class_weight = class_weight
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> KNeighborsClassifier:
         """Keep and index the rows."""
@@ -69,18 +71,17 @@ class KNeighborsClassifier(NeighborModel, Classifier):
         """For each row, each class's share of the vote, in the order of `classes_`."""
         self._fitted_space()
         numbers, counts = range(len(self.classes_)), Counter(self._targets)
-        found = self._for_each_row(X, lambda point: self._votes(point)[0], cast(Any, counts))
-        return [[votes.get(n, 0.0) / fsum(votes.values()) for n in numbers] for votes in found]
+        found = self._for_each_row(X, self._votes, cast(Any, (counts,)))
+        return [[votes.get(n, 0.0) / fsum(votes.values()) for n in numbers] for votes, *_ in found]
 
     def predict_with_share(self, X: Any) -> list[tuple[Any, float, float]]:
         """Each row's prediction, its distance, and its share of the vote."""
+        return self._for_each_row(X, self._answer_with_share, (*NO_ANSWER, 0.0))
 
-        def answer(point: Row) -> tuple[Any, float, float]:
-            votes, distances, classes = self._votes(point)
-            distance, number = winner(votes, distances, classes)
-            return self.classes_[number], distance, votes[number] / fsum(votes.values())
-
-        return self._for_each_row(X, answer, (*NO_ANSWER, 0.0))
+    def _answer_with_share(self, point: Row) -> tuple[Any, float, float]:
+        votes, distances, classes = self._votes(point)
+        distance, number = winner(votes, distances, classes)
+        return self.classes_[number], distance, votes[number] / fsum(votes.values())
 
     def describe(self) -> list[Step]:
         return [*self._lookup(), Vote(self.classes_, self._class_weights)]
@@ -126,11 +127,13 @@ class KNeighborsRegressor(NeighborModel, Regressor):
         metric: str | Metric = "euclidean",
         weights: str = "uniform",
         trend: float = 0.0,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.weights = weights
         self.trend = trend
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None, *, part: Part | None = None) -> KNeighborsRegressor:
         """Keep and index the rows. `part` spares studying them again for the trend."""
@@ -186,4 +189,4 @@ class KNeighborsRegressor(NeighborModel, Regressor):
         space, data = self._saved_rows(columns, state)
         trend = None if state["trend"] is None else RowMap.from_data(state["trend"], columns.width)
         require(all_finite(state["labels"]) and len(state["labels"]) == len(data), "bad labels")
-        self._keep_amounts(space, data, state["labels"], trend)
+        self._keep_amounts(space, data, list(map(float, state["labels"])), trend)

@@ -10,9 +10,9 @@ from ..data.columns import Columns
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, check_choice, check_count
 from ..metrics import Metric, resolve
-from ..search.methods import finder_for, nearest_with_ties
-from ..search.scan import Finder
+from ..search.methods import Search
 from ..space import Space
+from ..support.parallel import processes
 from .base import Predictor
 from .records import Lookup, Record, Step, to_points
 
@@ -26,17 +26,15 @@ class NeighborModel(Predictor):
     n_neighbors: int
     metric: str | Metric
     weights: str
+    n_jobs: int | None
     _rows: list[Row]
     _points: list[Row]
     _targets: list[Any]
-    _finder: Finder | None
+    _search: Search
 
     def _neighbors(self, point: Row) -> tuple[list[float], list[Any]]:
         """The distances and targets of the k nearest rows, and of any that tie with the k-th."""
-        if self._finder is None:
-            self._finder = finder_for(self._points, self._space.metric)
-        size = len(self._rows)
-        hits = nearest_with_ties(self._finder, point, self._checked_k(size), size)
+        hits = self._search.nearest_with_ties(point, self._checked_k(len(self._rows)))
         if hits[0][0] < 0 and self.weights != "uniform":
             raise CentroidsimError(
                 f"the metric gave {hits[0][0]!r}, and a negative distance cannot weight a vote",
@@ -45,6 +43,9 @@ class NeighborModel(Predictor):
         targets = self._targets
         return [distance for distance, _ in hits], [targets[row] for _, row in hits]
 
+    def _expect(self, queries: int) -> None:
+        self._search.expect(queries, self._checked_k(len(self._rows)))
+
     def _checked_k(self, rows: int) -> int:
         if self.weights not in WEIGHTS:
             check_choice("weights", self.weights, WEIGHTS)
@@ -52,15 +53,15 @@ class NeighborModel(Predictor):
 
     def _keep(self: N, space: Space, data: Dataset, targets: list[Any], **state: Any) -> N:
         self._checked_k(len(data))
-        # The index waits for the first query, since a model that is only saved never needs it.
-        points = space.points(data)
+        with processes(self.n_jobs):
+            points = space.points(data)
         return self._set_fitted(
             data.layout,
             _space=space,
             _rows=data.X,
             _points=points,
             _targets=targets,
-            _finder=None,
+            _search=Search(points, space.metric),
             **state,
         )
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import repeat
+
 from ..data.cells import Row
-from .scan import Finder, Hit
+from .scan import Finder, Hit, nearest_with_ties
 
 
 class Copies:
@@ -16,6 +18,16 @@ class Copies:
         """The k nearest rows, sorted. They are copies of the k nearest distinct ones."""
         found = self._finder.nearest(query, min(k, len(self._numbers)))
         return sorted([(gap, row) for gap, at in found for row in self._numbers[at][:k]])[:k]
+
+    def nearest_with_ties(self, query: Row, k: int) -> list[Hit]:
+        """The k nearest rows, and all others that are as near as the k-th, sorted."""
+        size = len(self._numbers)
+        hits: list[Hit] = []
+        for distance, at in nearest_with_ties(self._finder, query, min(k, size), size):
+            if len(hits) >= k and distance > hits[k - 1][0]:
+                break
+            hits += zip(repeat(distance), self._numbers[at])
+        return sorted(hits)
 
     def within(self, query: Row, radius: float) -> list[Hit]:
         """The rows no farther than `radius`."""

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..data.cells import Row
-from ..errors import CentroidsimError, check_count, check_number, counted
+from ..errors import CentroidsimError, check_choice, check_count, check_number, counted
 from ..metrics import Metric
 from ..space import points_of
-from .methods import finder_for
+from .methods import FEW_QUERIES, Search
 from .scan import Hit
 
 
@@ -30,7 +32,8 @@ class NeighborIndex:
 
     def __init__(self, X: Any, metric: str | Metric = "euclidean", *, method: str = "auto") -> None:
         self._space, _, self._rows = points_of(X, metric)
-        self._finder = finder_for(self._rows, self._space.metric, method)
+        check_choice("method", method, ("auto", "scan", "kdtree"))
+        self._finder = Search(self._rows, self._space.metric, method).expect(FEW_QUERIES)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -67,4 +70,5 @@ class NeighborIndex:
 
 
 def _neighbors(hits: list[Hit]) -> list[Neighbor]:
-    return [Neighbor(row, distance) for distance, row in hits]
+    # This is `Neighbor(row, distance)` for each hit, without a call in Python for each.
+    return list(map(tuple.__new__, repeat(Neighbor), map(itemgetter(1, 0), hits)))

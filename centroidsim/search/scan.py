@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from itertools import repeat
-from typing import Any, Protocol
+from math import inf
+from typing import Any, Protocol, cast
 
 from .. import formulas
 from ..data.cells import Row
@@ -31,6 +33,10 @@ class Finder(Protocol):
         """The rows no farther than `radius`, in any order."""
 
 
+class CannotPack(Exception):
+    """A shortcut cannot vouch for this input, so the plain scan must run."""
+
+
 class Scan:
     """Trusted rows and a metric. `among`, where it is taken, is a list of row numbers."""
 
@@ -41,6 +47,10 @@ class Scan:
         self._measured = 0
         self._loop: Loop | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A loop that was compiled at run time cannot be pickled.
+        return {**vars(self), "_loop": None}
+
     def distances(self, query: Row, among: Sequence[int] | None = None) -> list[float]:
         """The metric's own float for each row."""
         return self.measure(query, chosen(self.rows, among))
@@ -50,7 +60,15 @@ class Scan:
         loop = self._loop or self._unrolled(len(rows), self.metric.sum_of_terms, self.metric.root)
         if loop:
             return loop(query, rows, self.metric.formula)
+        if len(rows) > 3 and not self.metric.builtin:
+            return self.metric.ask_owner([query] * len(rows), rows)
         return list(map(self.metric.formula, repeat(query), rows))
+
+    def distances_to(self, other: Row) -> list[float]:
+        """The distance from each row to another, which matters if the metric is not symmetric."""
+        if self.metric.builtin:
+            return self.distances(other)
+        return self.metric.ask_owner(self.rows, [other] * len(self.rows))
 
     def nearest(self, query: Row, k: int, among: Sequence[int] | None = None) -> list[Hit]:
         """The k nearest rows, sorted. `among` must be in rising order."""
@@ -60,8 +78,8 @@ class Scan:
             at = distances.index(least)
             return [(least, at if among is None else among[at])]
         places, key = range(len(distances)), distances.__getitem__
-        best = sorted(places, key=key)[:k] if len(places) < 32 * k else nsmallest(k, places, key)
-        return [(distances[at], at if among is None else among[at]) for at in best]
+        best = nsmallest(k, places, key) if len(places) > 32 * k else _sorted_first(distances, k)
+        return list(zip(map(key, best), best if among is None else pick(among, best)))
 
     def within(self, query: Row, radius: float, among: Sequence[int] | None = None) -> list[Hit]:
         """The rows no farther than `radius`."""
@@ -124,3 +142,29 @@ def chosen(items: Sequence[Any], among: Sequence[int] | None) -> Sequence[Any]:
     if isinstance(among, range):
         return items[among.start : among.stop : among.step]
     return pick(items, among)
+
+
+def with_ties(hits: list[Hit], k: int) -> list[Hit]:
+    """The first k of some sorted hits, and those after them that tie with the k-th."""
+    return hits[: bisect_right(hits, (hits[k - 1][0], inf))]
+
+
+def _sorted_first(distances: list[float], k: int) -> list[int]:
+    """The places of the k smallest, in order. A sample rules most others out before the sort."""
+    places: Sequence[int] = range(len(distances))
+    if len(distances) > 2000:
+        limit = sorted(distances[::16])[: k // 14 + 8][-1]
+        few = [at for at, distance in enumerate(distances) if distance <= limit]
+        places = few if len(few) >= k else places
+    return sorted(places, key=distances.__getitem__)[:k]
+
+
+def nearest_with_ties(finder: Finder, query: Row, k: int, size: int) -> list[Hit]:
+    """The k nearest of `size` rows, and all others that are as near as the k-th, sorted."""
+    in_one_pass = getattr(finder, "nearest_with_ties", None)
+    if in_one_pass:
+        return cast("list[Hit]", in_one_pass(query, k))
+    hits = finder.nearest(query, min(k + 1, size))
+    if len(hits) > k and hits[k][0] == hits[k - 1][0]:
+        return sorted(finder.within(query, hits[k][0]))
+    return hits[:k]

@@ -15,12 +15,13 @@ from ..errors import CentroidsimError, check_choice, check_count, check_number, 
 from ..evaluation.scores import SCORERS, measure_for, refuse_one_class
 from ..learning.features import curve
 from ..metrics import Metric
-from ..models.base import Answer, Answers, Classifier, Predictor, Regressor
+from ..models.base import Answer, Answers, Classifier, Model, Predictor, Regressor
 from ..models.neighbors import WEIGHTS
 from ..models.records import Record, Step
 from ..reading.tasks import with_amounts
+from ..support.parallel import processes
 from .calibration import Calibration, checked_calibration, confidence_curve, range_curves
-from .candidates import CENTROID, KNN, Candidate, Search
+from .candidates import CENTROID, KNN, Candidate, Settings
 from .trials import Trials
 
 A = TypeVar("A", bound="Auto")
@@ -37,6 +38,7 @@ class Auto(Predictor):
     n_neighbors: int | None
     weights: str
     random_state: int | None
+    n_jobs: int | None
     best_: Any
     description_: str
     score_: float
@@ -55,9 +57,10 @@ class Auto(Predictor):
         data, labels = with_amounts(data, y) if numeric else labelled(data, y)
         search = self._search(len(data))
         _refuse_too_few(labels, numeric)
-        trials = Trials(
-            data, labels, numeric, search, ordered or data.in_time_order, self.random_state
-        )
+        with processes(self.n_jobs):
+            trials = Trials(
+                data, labels, numeric, search, ordered or data.in_time_order, self.random_state
+            )
         if not trials.study.variables:
             raise CentroidsimError(
                 "every row has the same values, so there is nothing to learn from"
@@ -96,7 +99,7 @@ class Auto(Predictor):
         self.best_.set_source(source)
         self._columns = self.best_.fitted_columns()
 
-    def _search(self, rows: int) -> Search:
+    def _search(self, rows: int) -> Settings:
         check_choice("weights", self.weights, WEIGHTS)
         check_choice(
             "model",
@@ -104,10 +107,10 @@ class Auto(Predictor):
             ("auto", KNN) if self._role == "regressor" else ("auto", CENTROID, KNN),
         )
         if self.n_neighbors is None:
-            return Search(self.model, None, self.weights)
+            return Settings(self.model, None, self.weights)
         if self.model == CENTROID:
             raise CentroidsimError("a nearest centroid has no k", 'say {model="knn"}')
-        return Search(KNN, check_count("n_neighbors", self.n_neighbors, rows=rows), self.weights)
+        return Settings(KNN, check_count("n_neighbors", self.n_neighbors, rows=rows), self.weights)
 
     def _calibrate(self, trials: Trials, best: Candidate, fair: list[Any]) -> list[Calibration]:
         raise NotImplementedError
@@ -132,7 +135,7 @@ class Auto(Predictor):
         )
 
     def _saved_params(self) -> Record:
-        return Record(self.get_params())
+        return Model._saved_params(self)
 
     def _state(self) -> Record:
         return Record(
@@ -174,12 +177,14 @@ class AutoClassifier(Auto, Classifier):
         weights: str = "linear",
         scoring: str = "accuracy",
         random_state: int | None = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.model = model
         self.n_neighbors = n_neighbors
         self.weights = weights
         self.scoring = scoring
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the chosen model's share for each of `classes_`."""
@@ -195,7 +200,7 @@ class AutoClassifier(Auto, Classifier):
             predictions, distances, [None if p is None else c for p, c in zip(predictions, chances)]
         )
 
-    def _search(self, rows: int) -> Search:
+    def _search(self, rows: int) -> Settings:
         check_choice("scoring", self.scoring, ("accuracy", "balanced"))
         return super()._search(rows)._replace(balanced=self.scoring == "balanced")
 
@@ -220,11 +225,13 @@ class AutoRegressor(Auto, Regressor):
         n_neighbors: int | None = None,
         weights: str = "linear",
         random_state: int | None = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.model = model
         self.n_neighbors = n_neighbors
         self.weights = weights
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def answers(self, X: Any) -> Answers:
         found = super().answers(X)

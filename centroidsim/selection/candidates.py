@@ -74,7 +74,7 @@ class Candidate(NamedTuple):
         )
 
 
-class Search(NamedTuple):
+class Settings(NamedTuple):
     """What the user has settled in advance."""
 
     model: str = "auto"
@@ -87,7 +87,7 @@ Guess = tuple[Any, float, float]
 """A prediction, its share of the vote, and its loss, which is what choosing makes least."""
 
 
-def try_candidates(part: Part, search: Search) -> dict[Candidate, list[Guess]]:
+def try_candidates(part: Part, search: Settings) -> dict[Candidate, list[Guess]]:
     """Each candidate's guess for each held-out row, learned from the part alone."""
     study = part.study
     guesses: dict[Candidate, list[Guess]] = {}
@@ -127,7 +127,7 @@ def _try_centroids(
 
 
 def _try_neighbors(
-    part: Part, axes: RowMap, search: Search
+    part: Part, axes: RowMap, search: Settings
 ) -> Iterator[tuple[Candidate, list[Guess]]]:
     study, rows, others = part.study, part.rows, part.others
     features, on_axes = relevant_features(part), along(study, axes)
@@ -155,7 +155,7 @@ def _try_neighbors(
 
 
 def _votes(
-    part: Part, nearby: list[Neighbors], metric: str, counts: list[int], search: Search
+    part: Part, nearby: list[Neighbors], metric: str, counts: list[int], search: Settings
 ) -> dict[Candidate, list[Guess]]:
     found: list[list[Guess]] = [[] for _ in counts]
     loss_weights = _loss_weights(part, search.balanced)

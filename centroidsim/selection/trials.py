@@ -14,9 +14,10 @@ from ..learning.features import RowMap
 from ..learning.metrics import FittedMetric, relevance_map, telling_axes
 from ..learning.study import Study, stable_order
 from ..models.knn import KNeighborsClassifier, KNeighborsRegressor
-from ..support.progress import tracked
+from ..support.parallel import parallel_map
+from ..support.progress import with_progress
 from ..support.randomness import generator
-from .candidates import CENTROID, Candidate, Guess, Search, try_candidates
+from .candidates import CENTROID, Candidate, Guess, Settings, try_candidates
 from .folds import FOLDS, NEVER_HELD_OUT, folds_to_choose_by
 
 K = TypeVar("K")
@@ -37,7 +38,7 @@ class Trials:
         data: Dataset,
         labels: list[Any],
         numeric: bool,
-        search: Search,
+        search: Settings,
         ordered: bool,
         random_state: int | None,
     ) -> None:
@@ -63,10 +64,12 @@ class Trials:
         self.guesses: dict[Candidate, list[Guess]] = {}
         self.baseline: list[Any] = []
         self.parts = list(map(self.study.part, sorted(set(self.folds) - {NEVER_HELD_OUT})))
-        for part in tracked(self.parts, "trying models, fold"):
+        count = len(self.parts)
+        results = parallel_map(self._try_fold, range(count), count)
+        for found, part in zip(with_progress(results, count, "trying models, fold"), self.parts):
             self.rows += part.others
             self.baseline += [self._label(usual_label(part.targets, numeric))] * len(part.others)
-            for candidate, guesses in try_candidates(part, search).items():
+            for candidate, guesses in found.items():
                 self.guesses.setdefault(candidate, []).extend(guesses)
         self.truth = pick(self.labels, self.rows)
         self.groups = pick(self.folds, self.rows)
@@ -122,6 +125,9 @@ class Trials:
         return KNeighborsClassifier(candidate.k, class_weight=class_weight, **settings).fit(
             data, labels
         )
+
+    def _try_fold(self, at: int) -> dict[Candidate, list[Guess]]:
+        return try_candidates(self.parts[at], self.search)
 
     def _label(self, target: Any) -> Any:
         return (

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from math import isfinite
 from typing import Any
 
-from ..data.cells import to_builtin
+from ..data.cells import all_finite, to_builtin
 from ..errors import CentroidsimError, brief
 from ..metrics import Metric
 from ..models.base import Model
 from ..models.records import Record
+from ..support.progress import tracked
 
 
 def encode(value: Any) -> Any:
@@ -21,7 +23,10 @@ def encode(value: Any) -> Any:
     if kind is float:
         return value if isfinite(value) else {"$float": repr(value)}
     if kind is list:
-        return list(map(encode, value))
+        kinds = set(map(type, value))
+        if kinds <= {str, type(None)} or (kinds == {float} and all_finite(value)):
+            return value
+        return list(map(encode, _tracked_if_long(value, "saving")))
     if kind is tuple:
         return {"$tuple": list(map(encode, value))}
     if kind is Record:
@@ -41,7 +46,9 @@ def encode(value: Any) -> Any:
 def decode(value: Any, metric: str | Metric | None = None) -> Any:
     """The reverse of `encode`. `metric` is the user's own, for a model that needs it."""
     if isinstance(value, list):
-        return [decode(item, metric) for item in value]
+        if {list, dict}.isdisjoint(map(type, value)):
+            return value
+        return [decode(item, metric) for item in _tracked_if_long(value, "reading the model")]
     if not isinstance(value, dict):
         return value
     if "$float" in value:
@@ -61,3 +68,7 @@ def _model_class(name: str) -> type[Model] | None:
     """The public model class of this name. Every such class can be saved, with no list here."""
     kind = getattr(sys.modules[__name__.rsplit(".", 2)[0]], name, None)
     return kind if isinstance(kind, type) and issubclass(kind, Model) else None
+
+
+def _tracked_if_long(items: list[Any], doing: str) -> Iterable[Any]:
+    return tracked(items, doing) if len(items) > 1000 else items

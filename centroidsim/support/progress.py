@@ -50,10 +50,12 @@ class Counted(Protocol[T]):
 def tracked(items: Counted[T], doing: str) -> Iterable[T]:
     """The items, reporting how many have been taken."""
     current = listener.get()
-    return _counting(items, doing) if current and current.shows_progress else items
+    return with_progress(items, len(items), doing) if current and current.shows_progress else items
 
 
-def _counting(items: Counted[T], doing: str) -> Iterator[T]:
-    for done, item in enumerate(items):
-        report(f"{doing}: {done:,} of {len(items):,}")
+def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
+    """The items, of which there are `count`, reporting how many have come."""
+    report(f"{doing}: 0 of {count:,}")
+    for done, item in enumerate(items, 1):
         yield item
+        report(f"{doing}: {done:,} of {count:,}")

@@ -15,7 +15,7 @@ from ..models.dbscan import DBSCAN, NOISE
 from ..models.kmeans import KMeans
 from ..support.progress import note
 from ..support.text import figure
-from .preparing import prepared
+from .preparing import prepared, without_encoding
 
 
 class Clustering(NamedTuple):
@@ -39,7 +39,9 @@ def cluster(
     """Group the rows by k-means with `n_clusters`, or DBSCAN with `eps`. Either may be "auto"."""
     if (n_clusters is None) == (eps is None):
         raise CentroidsimError("one method must be chosen", "give {n_clusters} or {eps}")
-    rows, _ = prepared(check_table(data, cells=ANY), scale, metric)
+    data = check_table(data, cells=ANY)
+    metric = metric if eps is None else without_encoding(data, metric)
+    rows, _ = prepared(data, scale, metric)
     if eps is not None:
         return _by_density(rows, eps, min_samples, metric)
     k: Any = n_clusters

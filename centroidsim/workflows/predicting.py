@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections import deque
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
-from ..data.cells import Row, all_finite
+from ..data.cells import all_finite
 from ..data.columns import Columns, pick
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_number
 from ..models.base import Classifier, Predictor, Regressor
 from ..models.pipeline import chained, steps_of
-from ..reading.feed import Feed
+from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text
 from ..space import spread
-from ..support.progress import note
+from ..support.parallel import parallel_map
+from ..support.progress import note, report
 
 OK, GAP, BAD_ROW, TOO_FAR = "ok", "gap", "bad row", "too far"
 
@@ -58,9 +61,15 @@ def predict_csv(
     model = chained([_lenient(step, max_distance) for step in steps_of(model)])
     encodings = dict.fromkeys([reading.encoding, options.get("encoding", trained.encoding)])
     with open_text(source, *encodings, follow=True) as text:
-        for rows in Feed(text, reading, trained, known):
-            errors: dict[int, CentroidsimError] = dict(rows.faults)
-            answers = _answers(model, list(zip(*rows.features)), errors, extras)
+        waiting: deque[NewRows] = deque()
+        jobs = _noted(Feed(text, reading, trained, known), waiting)
+        # A pipe's lines must not wait for later ones, as they would for another process.
+        mapper: Any = map if text.live else parallel_map
+        done = 0
+        for answers, errors in mapper(partial(_answers, model, extras), jobs):
+            rows = waiting.popleft()
+            done += len(rows.cells[0])
+            report(f"predicting: {done:,} rows")
             answers["status"] = _statuses(answers, errors, limit, extras)
             answers["note"] = _notes(rows.features, titles, known_sets, errors)
             order = "prediction", "distance", "status", "note", *extras
@@ -79,10 +88,18 @@ def _lenient(step: Any, max_distance: float | None) -> Any:
     )
 
 
+def _noted(batches: Iterable[NewRows], waiting: deque[NewRows]) -> Iterator[tuple[Any, ...]]:
+    """What the model needs of each batch. The rest of it waits here for the answers."""
+    for rows in batches:
+        waiting.append(rows)
+        yield rows.features, rows.faults
+
+
 def _answers(
-    model: Any, rows: list[Row], errors: dict[int, CentroidsimError], extras: list[str]
-) -> dict[str, list[Any]]:
-    """The model's answers by name. A row that the model refuses is added to `errors`."""
+    model: Any, extras: list[str], batch: tuple[list[list[Any]], Mapping[int, CentroidsimError]]
+) -> tuple[dict[str, list[Any]], dict[int, CentroidsimError]]:
+    """The answers, by name, for some features and their faults. A refused row joins the faults."""
+    rows, errors = list(zip(*batch[0])), dict(batch[1])
     names = "prediction", "distance", "confidence", "low", "high"
     answers: dict[str, list[Any]] = {name: [] for name in (*names[:2], *extras)}
     waiting, answered = [[at for at in range(len(rows)) if at not in errors]], []
@@ -100,7 +117,7 @@ def _answers(
         answered += some
         for name, column in answers.items():
             column += found.get(name) or [None] * len(some)
-    return {name: spread(column, answered, len(rows), None) for name, column in answers.items()}
+    return {name: spread(c, answered, len(rows), None) for name, c in answers.items()}, errors
 
 
 def _statuses(

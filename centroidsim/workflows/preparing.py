@@ -11,12 +11,13 @@ from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, brief, check_choice
 from ..formulas import norm
-from ..metrics import Metric, resolve
+from ..metrics import ONE_HOT, Metric, resolve
 from ..models.centroid import NearestCentroid
 from ..support.progress import note
 
 DOMINANT_SHARE = 0.9
 _SAMPLE_ROWS = 200
+_MOST_ONE_HOT_COLUMNS = 100
 
 
 def transformers(data: Dataset, scale: str | None, metric: str | Metric = "euclidean") -> list[Any]:
@@ -96,6 +97,13 @@ def columns_for(data: Dataset, metric: str | Metric) -> Dataset:
         if data.categories and resolve(metric).cells.takes_categories
         else data
     )
+
+
+def without_encoding(data: Dataset, metric: str | Metric) -> str | Metric:
+    """For neighbour search, a metric that needs no one-hot columns, if there would be very many."""
+    name, text = f"{resolve(metric).name} on one-hot", data.text_columns()
+    count = sum(len({row[at] for row in data.X}) for at in text) if name in ONE_HOT else 0
+    return name if count > _MOST_ONE_HOT_COLUMNS else metric
 
 
 def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Dataset, list[Any]]:

@@ -8,7 +8,7 @@ from ..errors import CentroidsimError
 from ..metrics import Metric
 from ..search.index import Neighbor, NeighborIndex
 from ..search.pairwise import pairwise_distances, similarity_matrix
-from .preparing import one_through, prepared
+from .preparing import one_through, prepared, without_encoding
 
 
 def nearest_rows(
@@ -20,6 +20,7 @@ def nearest_rows(
     scale: str | None = None,
 ) -> list[Neighbor]:
     """The rows nearest to a vector, or to the row with this number. By default there are five."""
+    metric = without_encoding(data, metric)
     rows, steps = prepared(data, scale, metric)
     # One query does not repay building anything.
     index = NeighborIndex(rows, metric, method="scan")
@@ -44,5 +45,6 @@ def table_matrix(
     data: Dataset, *, metric: str | Metric, scale: str | None = None, similarity: bool = False
 ) -> list[list[float]]:
     """The distance, or the similarity, between every pair of rows."""
+    metric = without_encoding(data, metric)
     rows, _ = prepared(data, scale, metric)
     return (similarity_matrix if similarity else pairwise_distances)(rows, metric=metric)

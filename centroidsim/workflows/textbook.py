@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -13,8 +14,11 @@ from ..models.centroid import NearestCentroid
 from ..models.pipeline import chained
 from ..reading.table import Table
 from ..support.files import Spool
-from ..support.progress import tracked
-from .preparing import Textbook, columns_for, through, transformers
+from ..support.parallel import parallel_map
+from ..support.progress import with_progress
+from .preparing import Textbook, columns_for, names_after, through, transformers, without_encoding
+
+_CELLS_AT_A_TIME = 200_000
 
 
 def fit_table(
@@ -33,7 +37,9 @@ def fit_table(
     )
     chunks = table.chunks(extras=metric.cells.takes_categories)
     first = next(chunks) if streams else columns_for(table.joined(chunks), metric)
-    steps = transformers(first, scale, metric)
+    if not isinstance(model, NearestCentroid):
+        model.metric = without_encoding(first, model.metric)
+    steps = transformers(first, scale, model.metric)
     chunks = filter(None, map(without_unlabelled, chain([first], chunks)))
     with Spool() as spool:
         if steps:
@@ -42,12 +48,22 @@ def fit_table(
                 spool.add(chunk)
                 for step in steps:
                     step.partial_fit(chunk)
-            chunks = (through(steps, chunk) for chunk in spool)
+            # One-hot rows can be very wide, so only a few are made at a time.
+            size = max(1, _CELLS_AT_A_TIME // len(names_after(steps, first.layout)))
+            parts = (
+                part for chunk in spool for part in (_parts(chunk, size) if streams else [chunk])
+            )
+            chunks = (through(steps, part) for part in parts)
         for chunk in chunks:
             (model.partial_fit if streams else model.fit)(chunk)
             if also:
                 also(chunk)
     return steps, table.sample if streams else first
+
+
+def _parts(data: Dataset, size: int) -> Iterator[Dataset]:
+    rows = range(len(data))
+    return (data.share(rows[at : at + size]) if size < len(data) else data for at in rows[::size])
 
 
 def refuse_no_label(table: Table) -> None:
@@ -77,8 +93,9 @@ class Setup(NamedTuple):
 def fit_setup(setup: Setup, settings: Textbook, data: Dataset, amounts: bool) -> Any:
     """A setup fitted on a table. `settings` supplies kNN's k and weights."""
     knn = settings[2:4] if setup.model == "knn" else (None, None)
-    last = Textbook(setup.model, setup.metric, *knn).unfitted(amounts)
-    return chained([*transformers(data, setup.scale, setup.metric), last]).fit(data)
+    metric = without_encoding(data, setup.metric) if setup.model == "knn" else setup.metric
+    last = Textbook(setup.model, metric, *knn).unfitted(amounts)
+    return chained([*transformers(data, setup.scale, metric), last]).fit(data)
 
 
 def try_setups(
@@ -89,12 +106,20 @@ def try_setups(
 ) -> tuple[dict[Setup, list[Any]], dict[str, CentroidsimError]]:
     """Each setup's predictions for every split's test rows, and the errors of those that fail."""
     predictions, failures = {}, {}
-    for setup in tracked(setups, "comparing models"):
-        try:
-            found = (
-                fit_setup(setup, settings, train, amounts).predict(test) for train, test in splits
-            )
-            predictions[setup] = list(chain.from_iterable(found))
-        except CentroidsimError as error:
-            failures[", ".join(setup)] = error
+    results = parallel_map(partial(_try_setup, settings, splits, amounts), setups, len(setups))
+    for found, setup in zip(with_progress(results, len(setups), "comparing models"), setups):
+        if isinstance(found, CentroidsimError):
+            failures[", ".join(setup)] = found
+        else:
+            predictions[setup] = found
     return predictions, failures
+
+
+def _try_setup(
+    settings: Textbook, splits: Sequence[tuple[Dataset, Dataset]], amounts: bool, setup: Setup
+) -> list[Any] | CentroidsimError:
+    try:
+        found = (fit_setup(setup, settings, train, amounts).predict(test) for train, test in splits)
+        return list(chain.from_iterable(found))
+    except CentroidsimError as error:
+        return error

@@ -8,11 +8,13 @@ from .data import SHAPES
 
 GROUPS = {
     "process": whole_process.rows,
+    "jobs": whole_process.jobs,
     "centroid": inner_loops.centroid,
     "search": inner_loops.search,
     "tree": inner_loops.tree,
     "bits": inner_loops.bits,
     "knn": inner_loops.knn,
+    "batches": inner_loops.batches,
     "cluster": inner_loops.cluster,
     "matrix": inner_loops.matrix,
     "letters": inner_loops.letters,

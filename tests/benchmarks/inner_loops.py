@@ -92,6 +92,53 @@ def knn(shape):
     yield row("kNN `predict` of 500 rows, 2,000 x 64", "scikit-learn", times)
 
 
+def batches(shape):
+    random = Random(0)
+    X, y = labelled(14_000, 18, 10, shape)
+    heavy = [[x / (random.random() + 0.01) ** 0.5 for x in row] for row in X]
+    marked = [[-9999.0 if random.random() < 0.02 else x for x in row] for row in X]
+    for rows, called, target in (
+        (X, "12,000 x 18", 8),
+        (heavy, "heavy tails", 4),
+        (marked, "2% of cells -9999", 4),
+    ):
+        yield _knn_batch(rows[:12_000], y[:12_000], rows[12_000:], called, target)
+    X, asked = labelled(20_000, 3, 10, shape)[0], queries(10, 3, 10, shape)
+    times = race(
+        each(partial(peers.nearest_euclidean, X), asked, 5000),
+        each(cs.NeighborIndex(X).nearest, asked, 5000),
+        3,
+    )
+    yield row("5,000 nearest, 20,000 x 3", "`math.dist` scan", times, 0.8, len(asked))
+    dense = labelled(20_000, 2, 3, shape)[0]
+    for called, X in ("dense", dense), ("repeated", [[round(x) for x in point] for point in dense]):
+        tenth, whole = race(
+            partial(cs.DBSCAN(0.5).fit, X[:2000]), partial(cs.DBSCAN(0.5).fit, X), 3
+        )
+        notes = f"{whole / tenth:.1f} times the time of a tenth of the rows (target 15)"
+        yield row(
+            f"DBSCAN, 20,000 x 2, {called}",
+            "ten times its time on a tenth",
+            (10 * tenth, whole),
+            notes=notes,
+        )
+
+
+def _knn_batch(X, y, asked, called, target):
+    # The peer's time is the same for every query, so a twentieth of them is timed.
+    peer, ours = race(
+        each(partial(peers.nearest_euclidean, X), asked[::20], 5),
+        lambda: cs.KNeighborsClassifier().fit(X, y).predict(asked),
+        3,
+    )
+    return row(
+        f"kNN `fit` and `predict` of {len(asked):,} rows, {called}",
+        "`math.dist` scan",
+        (20 * peer, ours),
+        target,
+    )
+
+
 def cluster(shape):
     for count, width, k in (20_000, 4, 8), (10_000, 16, 26):
         yield _kmeans(labelled(count, width, 2 * k, shape)[0], k)
@@ -127,3 +174,4 @@ def letters(shape):
         yield from searches(data.X[:16_000], data.X[16_000:16_020], "letters ")
         yield batch(cs.NearestCentroid().fit(data), data.X, 1.5, "letters ")
         yield _kmeans(data.X[:10_000], 26, "letters ")
+        yield _knn_batch(data.X[:16_000], data.y[:16_000], data.X[16_000:18_000], "letters", 12)

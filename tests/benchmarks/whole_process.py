@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from .data import labelled
-from .timing import race, row
+from .timing import duration, race, row, seconds
 
 ROOT = Path(__file__).parents[2]
 PEER = """
@@ -26,39 +27,141 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
+KNN_PEER = """
+import sys, pandas
+from sklearn.neighbors import KNeighborsClassifier
+train, test = (pandas.read_csv(path, header=None) for path in sys.argv[1:])
+print(KNeighborsClassifier().fit(train.iloc[:, 1:], train[0]).score(test.iloc[:, 1:], test[0]))
+"""
+SAVING_PEER = PEER + "import pickle; pickle.dump(model, open(sys.argv[2], 'wb'))"
+PREDICTING_PEER = """
+import pickle, sys, pandas
+table = pandas.read_csv(sys.argv[2], header=None)
+table["prediction"] = pickle.load(open(sys.argv[1], "rb")).predict(table.iloc[:, :-1].to_numpy())
+table.to_csv(sys.stdout, index=False)
+"""
+BOOSTING_PEER = """
+import sys, pandas
+from sklearn.ensemble import HistGradientBoostingClassifier
+table = pandas.read_csv(sys.argv[1], header=None)
+HistGradientBoostingClassifier().fit(table.iloc[:, :-1].to_numpy(), table.iloc[:, -1])
+"""
+PANDAS = "pandas + scikit-learn"
+
+
+def job(folder, *args):
+    """A function that runs Python with these arguments."""
+    # An installed package has its bytecode ready, so the checkout gets a cache for it too.
+    env = {
+        **os.environ,
+        "PYTHONPYCACHEPREFIX": str(folder),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONUNBUFFERED": "",
+    }
+    command = [sys.executable, *map(str, args)]
+    return lambda: subprocess.run(command, cwd=ROOT, env=env, check=True, capture_output=True)
+
+
+def ours(folder, *args):
+    return job(folder, "-m", "centroidsim", *args)
+
+
+def peak_mib(folder, *args):
+    return int(job(folder, "-c", MEASURED, *args)().stdout.split()[-1]) / 1024
+
+
 def rows(shape):
     with TemporaryDirectory() as folder:
-        # An installed package has its bytecode ready, so the checkout gets a cache for it too.
-        env = {**os.environ, "PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
-
-        def job(*args):
-            command = [sys.executable, *map(str, args)]
-            return lambda: subprocess.run(
-                command, cwd=ROOT, env=env, check=True, capture_output=True
-            )
-
-        def peak_mib(*args):
-            return int(job("-c", MEASURED, *args)().stdout.split()[-1]) / 1024
-
-        iris, peer = ROOT / "centroidsim/samples/iris.csv", "pandas + scikit-learn"
+        iris = ROOT / "centroidsim/samples/iris.csv"
         times = race(
-            job("-c", PEER, iris), job("-m", "centroidsim", "classify", iris, "5.1,3.4,1.5,0.2")
+            job(folder, "-c", PEER, iris), ours(folder, "classify", iris, "5.1,3.4,1.5,0.2")
         )
-        yield row("`classify` on iris, whole process", peer, times, 25)
+        yield row("`classify` on iris, whole process", PANDAS, times, 25)
         for count, width in (100_000, 16), (1_000_000, 4):
             path, tenth = Path(folder, "rows.csv"), Path(folder, "tenth.csv")
             _write(path, count, width, shape)
             _write(tenth, count // 10, width, shape)
-            for command in ["centroids"], ["fit", "-o", Path(folder, "model.json")]:
-                times = race(job("-c", PEER, path), job("-m", "centroidsim", *command, path), 3)
-                whole, part = peak_mib(*command, path), peak_mib(*command, tenth)
+            fit = ["fit", "-o", Path(folder, "model.json")]
+            for called, command in (
+                ("centroids", ["centroids"]),
+                ("fit --metric euclidean", [*fit, "--metric", "euclidean"]),
+            ):
+                times = race(job(folder, "-c", PEER, path), ours(folder, *command, path), 3)
+                whole, part = peak_mib(folder, *command, path), peak_mib(folder, *command, tenth)
                 notes = f"{whole:.0f} MiB (target 30); {part:.0f} MiB for a tenth of the rows"
-                name = f"`{command[0]}` on {count:,} x {width}, whole process"
-                yield row(name, peer, times, 2, notes=notes)
+                yield row(
+                    f"`{called}` on {count:,} x {width}, whole process",
+                    PANDAS,
+                    times,
+                    2,
+                    notes=notes,
+                )
+        _write(tenth, count, width, shape, gaps=0.1)
+        times = race(ours(folder, *command, path), ours(folder, *command, tenth), 3)
+        yield row("the same with 10% gaps", "ours with none", times, 0.5)
+        times = race(job(folder, "-c", BOOSTING_PEER, path), ours(folder, *fit, path), 2)
+        notes = f"{peak_mib(folder, *fit, path):.0f} MiB (target 100)"
+        yield row(
+            "`fit` with no flags on 1,000,000 x 4, whole process",
+            "pandas + boosting",
+            times,
+            2,
+            notes=notes,
+        )
 
 
-def _write(path, count, width, shape):
+def jobs(shape):
+    with TemporaryDirectory() as folder:
+        path, other, model = (Path(folder, name) for name in ("a.csv", "b.csv", "model"))
+        _write(path, 200_000, 8, shape)
+        job(folder, "-c", SAVING_PEER, path, other)()
+        ours(folder, "fit", path, "--metric", "euclidean", "-o", model)()
+        times = race(
+            job(folder, "-c", PREDICTING_PEER, other, path),
+            ours(folder, "predict", model, path, "--format", "csv"),
+            3,
+        )
+        yield row(
+            "`predict`, 200,000 x 8 to CSV, a centroid model, whole process", PANDAS, times, 2
+        )
+        X, y = labelled(20_000, 4, 5, shape)
+        lines = (
+            ",".join([*(f"{x:.4f}" for x in v), f"c{n * 7 % 2000}", f"k{c}\n"])
+            for n, (v, c) in enumerate(zip(X, y))
+        )
+        path.write_text("a,b,c,d,town,label\n" + "".join(lines))
+        for flags in [], ["--model", "knn", "--metric", "euclidean"]:
+            command = "fit", path, "--categorical", "town", "-o", model, *flags
+            notes = f"{peak_mib(folder, *command):.0f} MiB (target 150)"
+            notes += f"; the model is {model.stat().st_size / 1e6:.2f} MB"
+            called = f"`{' '.join(['fit', *flags])}`, 20,000 rows with 2,000 categories"
+            yield f"| {called} | | | {duration(seconds(ours(folder, *command)))} | | | {notes} |"
+        if "CENTROIDSIM_DATA" in os.environ:
+            lines = (
+                Path(os.environ["CENTROIDSIM_DATA"], "real", "letter-recognition.data")
+                .read_text()
+                .splitlines(True)
+            )
+            path.write_text("".join(lines[:16_000]))
+            other.write_text("".join(lines[16_000:]))
+            flags = "--model", "knn", "--metric", "euclidean", "--scale", "none"
+            times = race(
+                job(folder, "-c", KNN_PEER, path, other),
+                ours(folder, "evaluate", path, "--test", other, *flags),
+                3,
+            )
+            yield row(
+                "`evaluate --test`, 5-NN, letters 16,000 and 4,000, whole process",
+                PANDAS,
+                times,
+                1.5,
+            )
+
+
+def _write(path, count, width, shape, gaps=0.0):
+    random = Random(0)
     with open(path, "w") as file:
         for seed in range(count // 10_000):
             for values, label in zip(*labelled(10_000, width, 5, shape, seed)):
-                print(*(round(x, 4) for x in values), f"class{label}", sep=",", file=file)
+                cells = ("" if gaps and random.random() < gaps else round(x, 4) for x in values)
+                print(*cells, f"class{label}", sep=",", file=file)

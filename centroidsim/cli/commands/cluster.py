@@ -38,6 +38,7 @@ def configure(parser: arguments.Parser) -> None:
     arguments.add_metric(parser)
     arguments.add_scale(parser)
     arguments.add_svg(parser)
+    arguments.add_jobs(parser)
     arguments.add_format(parser)
     parser.epilog = "With --format csv or json, the result is each row's cluster; -1 is noise."
 

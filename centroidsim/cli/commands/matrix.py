@@ -8,6 +8,7 @@ from argparse import Namespace
 from ...data.columns import pick
 from ...data.dataset import Dataset
 from ...reading.functions import read_rows
+from ...support.progress import tracked
 from ...workflows.searching import table_matrix
 from .. import arguments
 from ..arguments import reading_options
@@ -33,7 +34,7 @@ def run(args: Namespace) -> None:
         _draw(matrix, data, f"{'1 - ' * args.similarity}{metric} distance", args.svg)
         if args.format == "table" and sys.stdout.isatty():
             return
-    rows = (identity(data, at) + row for at, row in enumerate(matrix))
+    rows = (identity(data, at) + row for at, row in enumerate(tracked(matrix, "writing")))
     print_table(
         args.format,
         [*identity_header(data), *map(data.number_of, range(len(data)))],

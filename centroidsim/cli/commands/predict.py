@@ -22,6 +22,7 @@ def configure(parser: arguments.Parser) -> None:
     parser.add_argument(
         "--metric", metavar="MODULE:FUNCTION", help="your own metric, if fit had one"
     )
+    arguments.add_jobs(parser)
     arguments.add_format(parser)
     parser.epilog = "Piped from `tail -f`, it answers each line at once."
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from ...data.cells import Row
 from ...metrics import Distance
-from ..methods import can_pack, finder_for, scan_for
-from ..scan import Finder, Scan
+from ..methods import can_pack, finder_for, nearest_unpacked, scan_for
+from ..scan import CannotPack, Finder, Scan
 from .center_scores import LinearScorer, ManhattanScorer, Scores
-from .grid import Block, CannotPack
+from .grid import Block
 from .lanes import BITS, Lanes, mask_of
 
 # Blocks this small stay in the processor's cache.
@@ -53,7 +53,7 @@ class Batch:
                     winners += self._winners(block, scores, len(winners), scan, names)
                 return winners
         finder = finder or finder_for(centers, self._metric)
-        return [names[finder.nearest(row, 1)[0][1]] for row in self._rows]
+        return nearest_unpacked(self._rows, centers, self._metric, finder, names)
 
     def _winners(
         self, block: Block, scores: Scores, start: int, scan: Scan, names: Sequence[Any]

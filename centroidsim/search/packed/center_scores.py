@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...data.cells import Row
 from ...formulas import dot, norm, unit
-from ..scan import TOLERANCE
+from ..scan import TOLERANCE, CannotPack
 from .estimates import ManhattanEstimator
-from .grid import ROUNDING, Block, CannotPack, Grid, power_of_two_below
+from .grid import ROUNDING, Block, Grid, power_of_two_below
 from .lanes import weighted_sum
 from .shortlist import cosine_rounding
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...data.cells import Row
 from ...unrolled import pays_off, shifting_loop
+from ..scan import CannotPack
 from .lanes import LARGEST, Lanes
 
 # How far rounding to the grid can move one cell, in steps.
@@ -18,10 +19,6 @@ ROUNDING = 0.5 + 1e-6
 _FARTHEST = 2.0**50
 _SAMPLE_ROWS = 128
 _ROWS_AT_A_TIME = 2048
-
-
-class CannotPack(Exception):
-    """The grid cannot vouch for this input, so the plain scan must run."""
 
 
 class Block(NamedTuple):

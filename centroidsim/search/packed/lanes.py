@@ -10,7 +10,6 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Iterable
-from itertools import accumulate
 
 BITS = 32
 LARGEST = 2**31 - 1
@@ -27,7 +26,7 @@ class Lanes:
 
     def unpack(self, packed: int) -> array[int]:
         """The value of each lane."""
-        return unpacked("I", packed, self.count)
+        return lanes_of("I", packed.to_bytes(4 * self.count, "little"))
 
     def at_most(self, packed: int, limits: int) -> int:
         """The top bit of each lane that is no larger than the same lane of `limits`."""
@@ -47,15 +46,19 @@ def mask_of(flags: int) -> int:
     return flags - (flags >> (BITS - 1))
 
 
-def unpacked(typecode: str, packed: int, count: int) -> array[int]:
+def lanes_of(typecode: str, packed: bytes) -> array[int]:
     """The value of each lane. The typecode is "I" for lanes of 32 bits, and "H" for 16."""
-    size = 4 if typecode == "I" else 2
-    return _little_endian(array(typecode, packed.to_bytes(size * count, "little")))
+    return _little_endian(array(typecode, packed))
 
 
 def places_of_ones(flags: bytes) -> list[int]:
     """The positions of the bytes that are 1."""
-    return list(accumulate(map(len, flags.replace(b"\1", b"\1\0").split(b"\1"))))[:-1]
+    find, places = flags.find, []
+    at = find(1)
+    while at >= 0:
+        places.append(at)
+        at = find(1, at + 1)
+    return places
 
 
 def pack(values: Iterable[int]) -> int:

@@ -7,20 +7,18 @@ each column. No answer that a user sees comes from here.
 
 from __future__ import annotations
 
-import struct
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import add
 
 from ...data.columns import pick
-from .lanes import TOP_BIT, places_of_ones, unpacked
+from .bins import MOST_BINS, Bins
+from .lanes import TOP_BIT, lanes_of, places_of_ones
 
-_LEVELS = 128
 _LARGEST_SUM = 30_000
 _CELLS_AT_A_TIME = 4_000_000
 # Rows that tie with the k-th are kept, up to this many times k.
 _MOST_TIES = 5
-_SECOND_BYTE = bytes(128 | byte for byte in range(256))
 
 Column = tuple[Sequence[float], Sequence[float], float]
 """A column's values in the rows, its values in the queries, and its weight."""
@@ -57,36 +55,29 @@ def rough_neighbors(stages: Sequence[Sequence[Column]], k: int) -> list[list[Nei
     return found
 
 
-class _Rounded:
+class _Rounded(Bins):
     """A column whose ends are `span` units apart. One of little `importance` gets fewer levels."""
 
     def __init__(
         self, rows: Sequence[float], queries: Sequence[float], span: float, importance: float
     ) -> None:
-        top = max(15, min(_LEVELS - 1, int(importance * (_LEVELS - 1) + 0.3)))
+        top = max(15, min(MOST_BINS - 1, int(importance * (MOST_BINS - 1) + 0.3)))
         low, high = min(rows), max(rows)
         # The odd offset keeps evenly spaced values off the edges, where rounding could move them.
         scale, half = top / (high - low), 0.500371
-        levels = bytes([int((x - low) * scale + half) for x in rows])
+        super().__init__(bytes([int((x - low) * scale + half) for x in rows]))
         self.query_levels = [
             0 if x < low else top if x > high else int((x - low) * scale + half) for x in queries
         ]
-        self._cells = bytearray(2 * len(levels))
-        self._cells[::2], self._cells[1::2] = levels, levels.translate(_SECOND_BYTE)
-        one_way = [int(n * span / top + half) for n in range(top + 1)] + [0] * (_LEVELS - 1 - top)
-        both_ways = struct.pack(f"<{2 * _LEVELS - 1}H", *one_way[:0:-1], *one_way)
-        self._low_bytes, self._high_bytes = both_ways[::2], both_ways[1::2]
+        self._apart = [int(n * span / top + half) for n in range(top + 1)]
 
     def terms(self, level: int) -> int:
         """Every row's difference from a level, in lanes."""
-        window = slice(_LEVELS - 1 - level, 2 * _LEVELS - 1 - level)
-        return int.from_bytes(
-            self._cells.translate(self._low_bytes[window] + self._high_bytes[window]), "little"
-        )
+        return self.lanes(self._apart[level:0:-1] + self._apart[: len(self._apart) - level])
 
 
 def _smallest(total: int, size: int, k: int, ones: int) -> Neighbors:
-    lanes = unpacked("H", total, size)
+    lanes = lanes_of("H", total.to_bytes(2 * size, "little"))
     # A sample gives a limit that lets a few more than k rows through. If too few, it is raised.
     stride = max(1, k // 5)
     sample, place = sorted(lanes[::stride]), k // stride + 2

@@ -7,9 +7,8 @@ from math import pi, sin, sqrt
 
 from ...data.cells import Row
 from ...formulas import unit
-from ..scan import Hit, Scan
+from ..scan import CannotPack, Hit, Scan
 from .estimates import Estimate, EuclideanEstimator, ManhattanEstimator
-from .grid import CannotPack
 from .lanes import LARGEST, mask_of, sample_stride
 
 
@@ -53,6 +52,18 @@ class PackedScan:
         except CannotPack:
             shortlist = None
         return self._scan.within(query, radius, shortlist)
+
+    def is_sharp(self) -> bool:
+        """Whether the estimates rule most rows out. Long tails and gap markers can blunt them."""
+        rows = self._scan.rows
+        try:
+            found = [
+                self._could_be_nearest(self._estimate(row), 2)
+                for row in rows[:: 1 + len(rows) // 3]
+            ]
+        except CannotPack:
+            return False
+        return sum(map(len, found)) <= len(found) * (30 + len(rows) // 20)
 
     def _estimate(self, query: Row) -> Estimate:
         estimate = self._estimator.estimate(unit(query) if self._on_sphere else query)

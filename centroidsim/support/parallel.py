@@ -1,0 +1,126 @@
+"""Spreading slow work over processes. The results are the same as without them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from itertools import chain, islice
+from math import inf
+from time import perf_counter
+from typing import Any, TypeVar
+
+from ..errors import check_count
+from .progress import listener
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Quicker items are not worth sending to another process, nor less work worth starting one.
+_SECONDS_FOR_AN_ITEM, _SECONDS_IN_ALL = 0.015, 0.15
+
+_allowed: ContextVar[int] = ContextVar("processes", default=1)
+_task: ContextVar[Callable[[Any], Any]] = ContextVar("task")
+
+
+@contextmanager
+def processes(n_jobs: int | None) -> Iterator[None]:
+    """Let the work inside use so many processes. -1 means one for each core, and None no change."""
+    if n_jobs is not None and n_jobs != -1:
+        check_count("n_jobs", n_jobs)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    token = _allowed.set(
+        _allowed.get() if n_jobs is None else (cores or 1) if n_jobs == -1 else n_jobs
+    )
+    try:
+        yield
+    finally:
+        _allowed.reset(token)
+
+
+def parallel_map(
+    function: Callable[[T], R], items: Iterable[T], count: int | None = None
+) -> Iterator[R]:
+    """`map` over `count` items, which moves to other processes once one has proved slow."""
+    rest, workers = iter(items), _allowed.get()
+    for done, item in enumerate(rest, 1):
+        started = perf_counter()
+        result = function(item) if count == 1 or workers == 1 else _alone(function, item)
+        took, left = perf_counter() - started, inf if count is None else count - done
+        yield result
+        if (
+            workers > 1
+            and left > 1
+            and took > _SECONDS_FOR_AN_ITEM
+            and took * left > _SECONDS_IN_ALL
+        ):
+            yield from _in_processes(function, rest, int(min(workers, left)))
+
+
+def _in_processes(function: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
+    waiting: deque[T] = deque(islice(items, 2))
+    if len(waiting) == 2:
+        # Some systems allow no processes, and others cannot send a function to one.
+        with suppress(_NoProcesses):
+            yield from _from_pool(function, items, waiting, workers)
+    yield from map(partial(_alone, function), chain(waiting, items))
+
+
+class _NoProcesses(Exception):
+    """The pool could not be started, or has broken."""
+
+
+def _alone(function: Callable[[T], R], item: T) -> R:
+    with processes(1):
+        return function(item)
+
+
+def _from_pool(
+    function: Callable[[T], R], items: Iterator[T], waiting: deque[T], workers: int
+) -> Iterator[R]:
+    """The results in order. An item leaves `waiting` only when its result has come."""
+    with ExitStack() as stack:
+        try:
+            from concurrent.futures import ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            # A forked process inherits the work's data, which spares copying it.
+            context = get_context("fork" if sys.platform == "linux" else None)
+            pool = ProcessPoolExecutor(workers, context, _start_worker, (function,))
+            stack.callback(pool.shutdown, cancel_futures=True)
+            futures = deque(pool.submit(_run, item) for item in waiting)
+        except Exception as problem:
+            raise _NoProcesses from problem
+        while futures:
+            for item in islice(items, 2 * workers - len(futures)):
+                waiting.append(item)
+                futures.append(_or_give_up(partial(pool.submit, _run, item)))
+            # An error of the work's own comes again, with a plain traceback, when it is run here.
+            result = _or_give_up(futures.popleft().result)
+            waiting.popleft()
+            yield result
+
+
+def _or_give_up(step: Callable[[], R]) -> R:
+    try:
+        return step()
+    except Exception as problem:
+        raise _NoProcesses from problem
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    import signal
+
+    # The first process alone answers Ctrl-C, and speaks to the user.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    listener.set(None)
+    _allowed.set(1)
+    _task.set(function)
+
+
+def _run(item: Any) -> Any:
+    return _task.get()(item)

@@ -1,0 +1,127 @@
+"""`fit` with no flags beside scikit-learn: `python -m tests.benchmarks.accuracy FOLDER`.
+
+FOLDER/classes and FOLDER/numbers hold NAME.train.csv and NAME.test.csv, with the answer in a column
+named `target`. A row with no answer counts as wrong.
+"""
+
+import argparse
+import csv
+import io
+import json
+import warnings
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+import pandas
+from sklearn import ensemble, linear_model, metrics, neighbors
+from sklearn.model_selection import GridSearchCV
+
+from .timing import seconds
+from .whole_process import job, ours
+
+PREPARING = """
+import pandas
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+def read(path):
+    table = pandas.read_csv(path)
+    target = table.pop("target")
+    text = [name for name in table if name not in table.select_dtypes("number")]
+    table[text] = table[text].astype(object).fillna("?").astype(str)
+    return table, target
+
+def prepared(table, model):
+    numbers = list(table.select_dtypes("number"))
+    scale = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    encode = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    return make_pipeline(make_column_transformer((scale, numbers), remainder=encode), model)
+"""
+TIMED_FOREST = f"""{PREPARING}
+import sys
+from sklearn import ensemble
+from sklearn.model_selection import cross_val_score
+table, target = read(sys.argv[1])
+model = prepared(table, getattr(ensemble, sys.argv[2])(random_state=0))
+cross_val_score(model, table, target, cv=5)
+model.fit(table, target)
+"""
+COLUMNS = "Ours", "Reported", "Forest", "Boosting", "Linear", "Tuned kNN"
+
+
+def peers(kind):
+    linear = (
+        linear_model.Ridge()
+        if kind == "Regressor"
+        else linear_model.LogisticRegression(max_iter=500)
+    )
+    grid = {"n_neighbors": [1, 3, 5, 9, 15, 25], "weights": ["uniform", "distance"]}
+    return [
+        getattr(ensemble, f"RandomForest{kind}")(random_state=0),
+        getattr(ensemble, f"HistGradientBoosting{kind}")(random_state=0),
+        linear,
+        GridSearchCV(getattr(neighbors, f"KNeighbors{kind}")(), grid),
+    ]
+
+
+def measure(train, task, folder):
+    """The scores in `COLUMNS`, how well the claims held, and our time and the forest's."""
+    test, model = str(train).replace(".train.", ".test."), Path(folder, "model.json")
+    fit = ours(
+        folder, "fit", train, "--label", "target", "--task", task, "-o", model, "--format", "json"
+    )
+    reported = json.loads(fit().stdout)["score"]
+    answered = ours(folder, "predict", model, test, "--format", "csv")().stdout.decode()
+    rows = list(csv.DictReader(io.StringIO(answered)))
+    if task == "numbers":
+        truth, guesses = (
+            [float(row[name] or 0) for row in rows] for name in ("target", "prediction")
+        )
+        score = metrics.r2_score(truth, guesses)
+        claim = mean(
+            float(r["low"] or 0) <= t <= float(r["high"] or 0) for r, t in zip(rows, truth)
+        )
+    else:
+        score = mean(row["prediction"] == row["target"] for row in rows)
+        claim = abs(mean(float(row["confidence"] or 0) for row in rows) - score)
+    kind, tools = "Regressor" if task == "numbers" else "Classifier", {}
+    exec(PREPARING, tools)
+    (X, y), tested = tools["read"](train), tools["read"](test)
+    theirs = [tools["prepared"](X, peer).fit(X, y).score(*tested) for peer in peers(kind)]
+    forest = job(folder, "-c", TIMED_FOREST, train, f"RandomForest{kind}")
+    return [score, reported, *theirs, claim, seconds(fit), seconds(forest)]
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        prog="python -m tests.benchmarks.accuracy", description=__doc__
+    )
+    parser.add_argument("folder", type=Path)
+    tables, times = parser.parse_args().folder.resolve(), []
+    warnings.simplefilter("ignore")
+    with TemporaryDirectory() as folder:
+        job(folder, "-c", PREPARING + "import sklearn.ensemble")()
+        for task, claim, style in (
+            ("classes", "Confidence off by", ".1%"),
+            ("numbers", "Range holds", ".3f"),
+        ):
+            print(f"\n| Table | {' | '.join(COLUMNS)} | {claim} |\n|" + "---|" * 8)
+            results = {}
+            for train in sorted(tables.glob(f"{task}/*.train.csv")):
+                results[train.name.partition(".")[0]] = measure(train, task, folder)
+            times += [found[-2:] for found in results.values()]
+            results["**Mean**"] = pandas.DataFrame(results).mean(axis=1).tolist()
+            for name, found in results.items():
+                cells = [name, *(format(score, style) for score in found[:6]), f"{found[6]:.1%}"]
+                print(f"| {' | '.join(cells)} |", flush=True)
+    our_time, their_time = map(sum, zip(*times))
+    print(
+        f"\n`fit` took {our_time:.1f} s in all, and the forest {their_time:.1f} s: {their_time / our_time:.1f}x"
+    )
+
+
+if __name__ == "__main__":
+    main()
