@@ -129,9 +129,9 @@ def _refined(
 
     This is neighbourhood components analysis, with one weight for each feature.
     """
-    weights, columns = [f.weight for f in found], [pick(f.values, part.rows) for f in found]
-    rows, cases = list(zip(*columns)), []
-    nearby = rough_neighbors([list(zip(columns, asked, weights))], _NEIGHBORS + 1)[0]
+    weights, values = [f.weight for f in found], [pick(f.values, part.rows) for f in found]
+    rows, cases = list(zip(*values)), []
+    nearby = rough_neighbors([list(zip(values, asked, weights))], _NEIGHBORS + 1)[0]
     for query, point, (_, near) in zip(queries, zip(*asked), nearby):
         near = [row for row in near[: _NEIGHBORS + 1] if row != query][:_NEIGHBORS]
         differences = [tuple(map(abs, map(sub, point, rows[row]))) for row in near]
@@ -143,16 +143,16 @@ def _refined(
     weights = [weight * 1.5 * len(spreads) / sum(spreads) for weight in weights]
     size = max(_BATCH, len(cases) // 10)
     batches = [cases[at : at + size] for at in range(0, len(cases), size)]
-    batches *= max(_PASSES, 12 // len(batches))
-    for step, batch in enumerate(batches):
+    by_feature = [list(zip(*chain.from_iterable(case[2] for case in batch))) for batch in batches]
+    steps = list(zip(batches, by_feature)) * max(_PASSES, 12 // len(batches))
+    for step, (batch, columns) in enumerate(steps):
         pulls: list[float] = []
         for target, targets, differences in batch:
             pulls += _pulls(dots(weights, differences), target, targets, part.study.numeric)
-        by_feature = zip(*chain.from_iterable(differences for *_, differences in batch))
-        slopes = [-weight * inner(pulls, column) for weight, column in zip(weights, by_feature)]
+        slopes = [-weight * inner(pulls, column) for weight, column in zip(weights, columns)]
         typical, rate = (
             sqrt(inner(slopes, slopes) / len(slopes)),
-            _RATE * (1 - step / len(batches) / 1.2),
+            _RATE * (1 - step / len(steps) / 1.2),
         )
         if typical > 1e-9:
             weights = [

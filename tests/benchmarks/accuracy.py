@@ -45,7 +45,7 @@ import sys
 from sklearn import ensemble
 from sklearn.model_selection import cross_val_score
 table, target = read(sys.argv[1])
-model = prepared(table, getattr(ensemble, sys.argv[2])(random_state=0))
+model = prepared(table, getattr(ensemble, sys.argv[2])(random_state=0, n_jobs=-1))
 cross_val_score(model, table, target, cv=5)
 model.fit(table, target)
 """
@@ -118,9 +118,7 @@ def main():
                 cells = [name, *(format(score, style) for score in found[:6]), f"{found[6]:.1%}"]
                 print(f"| {' | '.join(cells)} |", flush=True)
     our_time, their_time = map(sum, zip(*times))
-    print(
-        f"\n`fit` took {our_time:.1f} s in all, and the forest {their_time:.1f} s: {their_time / our_time:.1f}x"
-    )
+    print(f"\n`fit` took {our_time:.1f} s in all, and the forest {their_time:.1f} s.")
 
 
 if __name__ == "__main__":

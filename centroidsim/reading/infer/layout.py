@@ -143,6 +143,8 @@ def common_width(head: Records) -> int:
         if not any(map(is_number, top)) and any(map(is_number, below)):
             return last
     most = [width for width, count in votes.items() if count == max(votes.values())]
+    if len(most) == 1:
+        return most[0]
     with_numbers = (len(r) for r in voters if len(r) in most and any(map(is_number, r)))
     return next(with_numbers, most[0])
 
