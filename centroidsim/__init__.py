@@ -1,6 +1,6 @@
 """What is this most like? Nearest centroid, neighbours and clusters in pure Python."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported when it is first used, so that a short job starts quickly.
 _MODULES = {

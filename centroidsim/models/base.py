@@ -19,7 +19,7 @@ from ..errors import CentroidsimError, brief, check_count, listing, require
 from ..metrics import Distance, Metric, resolve, saved_metric
 from ..reading.tasks import with_amounts
 from ..space import Space, rows_with_values, space_without_y, spread
-from ..support.parallel import parallel_map, processes
+from ..support.parallel import parallel_map
 from ..support.progress import with_progress
 from .records import Record, Step
 
@@ -233,11 +233,10 @@ class Predictor(Model):
         points = space.points(data if len(rows) == len(data) else data.share(rows))
         self._expect(len(points))
         batches = [points[at : at + _BATCH] for at in range(0, len(points), _BATCH)]
-        with processes(getattr(self, "n_jobs", None)):
-            found = parallel_map(partial(_map_list, answer), batches, len(batches))
-            answers = list(
-                chain.from_iterable(with_progress(found, len(batches), "predicting, batch"))
-            )
+        found = parallel_map(
+            partial(_map_list, answer), batches, len(batches), getattr(self, "n_jobs", None)
+        )
+        answers = list(chain.from_iterable(with_progress(found, len(batches), "predicting, batch")))
         return spread(answers, rows, len(data), otherwise)
 
     def _expect(self, queries: int) -> None:

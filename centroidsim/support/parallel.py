@@ -43,10 +43,14 @@ def processes(n_jobs: int | None) -> Iterator[None]:
 
 
 def parallel_map(
-    function: Callable[[T], R], items: Iterable[T], count: int | None = None
+    function: Callable[[T], R],
+    items: Iterable[T],
+    count: int | None = None,
+    n_jobs: int | None = None,
 ) -> Iterator[R]:
     """`map` over `count` items, which moves to other processes once one has proved slow."""
-    rest, workers = iter(items), _allowed.get()
+    with processes(n_jobs):
+        rest, workers = iter(items), _allowed.get()
     for done, item in enumerate(rest, 1):
         started = perf_counter()
         result = function(item) if count == 1 or workers == 1 else _alone(function, item)

@@ -21,6 +21,7 @@ from ..metrics import resolve
 from ..reading.tasks import AMOUNTS, CLASSES, infer_task, with_amounts
 from ..selection.auto import Auto
 from ..selection.folds import FOLDS, assign_folds
+from ..support.parallel import processes
 from ..support.randomness import generator
 from .classifying import CLASSROOM_METRICS
 from .learning import auto_model
@@ -66,6 +67,7 @@ def evaluate(
     weights: str | None = None,
     scoring: str | None = None,
     random_state: int | None = 0,
+    n_jobs: int | None = None,
 ) -> Report:
     """Score models on `test`, or else on folds of `data`, and say which is best.
 
@@ -87,14 +89,17 @@ def evaluate(
     ordered = ordered or data.in_time_order
     if learns:
         auto = auto_model(amounts, model, n_neighbors, weights, scoring, random_state)
-        raw = _own_columns(data)
-        report = _of_learned(auto, whole, test, ordered, measure, raw)
+        compare = partial(_of_learned, auto, whole, test, ordered, measure, _own_columns(data))
     else:
         textbook = Textbook(model, metric or "euclidean", n_neighbors, weights)
         if model:
             textbook.unfitted(amounts)
         setups = _setups(whole, "knn" if amounts else model, metric, scale)
-        report = _of_textbook(setups, textbook, whole, test, ordered, measure, random_state)
+        compare = partial(
+            _of_textbook, setups, textbook, whole, test, ordered, measure, random_state
+        )
+    with processes(n_jobs):
+        report = compare()
     report.leaks = leaking_columns(whole, whole.y or [], amounts)
     return report
 

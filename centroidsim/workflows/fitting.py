@@ -17,6 +17,7 @@ from ..reading.options import options_from
 from ..reading.sources import Source
 from ..reading.table import open_table
 from ..support.files import Spool
+from ..support.parallel import processes
 from .preparing import Textbook, suggest_scaling
 from .textbook import fit_table, without_unlabelled
 
@@ -56,6 +57,7 @@ def fit_csv(
     max_distance: float | None = None,
     scoring: str | None = None,
     random_state: int | None = 0,
+    n_jobs: int | None = None,
     **options: Any,
 ) -> Fitted:
     """Fit a model on a file. `options` are those of `read_csv`, but `task` is inferred.
@@ -76,7 +78,8 @@ def fit_csv(
             steps, rows = fit_table(table, last, scale)
             finish = partial(_scored, chained([*steps, last]), rows, scale, scoring)
         table.announce()
-        return Fitted(*finish())
+        with processes(n_jobs):
+            return Fitted(*finish())
 
 
 def _scored(model: Any, rows: Dataset, scale: str | None, scoring: str | None) -> tuple[Any, ...]:

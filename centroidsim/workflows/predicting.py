@@ -39,7 +39,12 @@ class Predictions(NamedTuple):
 
 
 def predict_csv(
-    model: Any, source: Source, *, max_distance: float | None = None, **options: Any
+    model: Any,
+    source: Source,
+    *,
+    max_distance: float | None = None,
+    n_jobs: int | None = None,
+    **options: Any,
 ) -> Iterator[Predictions]:
     """Answer every row of a file, a batch at a time. No bad row stops the run.
 
@@ -64,7 +69,7 @@ def predict_csv(
         waiting: deque[NewRows] = deque()
         jobs = _noted(Feed(text, reading, trained, known), waiting)
         # A pipe's lines must not wait for later ones, as they would for another process.
-        mapper: Any = map if text.live else parallel_map
+        mapper: Any = map if text.live else partial(parallel_map, n_jobs=n_jobs)
         done = 0
         for answers, errors in mapper(partial(_answers, model, extras), jobs):
             rows = waiting.popleft()
