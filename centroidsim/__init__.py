@@ -21,10 +21,13 @@ _MODULES = {
     "models.kmeans": "KMeans",
     "models.knn": "KNeighborsClassifier KNeighborsRegressor",
     "models.mahalanobis": "MahalanobisCentroid",
+    "models.novelty": "NoveltyDetector",
     "models.pipeline": "Pipeline make_pipeline",
+    "models.reasons": "Explanation",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
-    "plot.points": "neighbors_plot scatter",
+    "plot.points": "kdtree_plot neighbors_plot scatter",
+    "plot.results": "confusion_plot reason_plot score_plot",
     "reading.functions": "iter_csv read_csv",
     "samples": "load_iris load_penguins",
     "search.index": "Neighbor NeighborIndex",
@@ -36,9 +39,12 @@ _MODULES = {
     "vectors": "acos cosine_similarity dot jaccard_similarity norm",
     "workflows.classifying": "classify_csv",
     "workflows.clustering": "cluster",
-    "workflows.comparing": "evaluate",
+    "workflows.comparing": "evaluate report_plot",
     "workflows.fitting": "fit_csv",
     "workflows.predicting": "predict_csv",
+    "workflows.searching": "nearest_rows",
+    "workflows.unusual": "outliers",
+    "workflows.updating": "update_csv",
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
 
@@ -82,12 +88,18 @@ if TYPE_CHECKING:
     from .models.knn import KNeighborsClassifier as KNeighborsClassifier
     from .models.knn import KNeighborsRegressor as KNeighborsRegressor
     from .models.mahalanobis import MahalanobisCentroid as MahalanobisCentroid
+    from .models.novelty import NoveltyDetector as NoveltyDetector
     from .models.pipeline import Pipeline as Pipeline
     from .models.pipeline import make_pipeline as make_pipeline
+    from .models.reasons import Explanation as Explanation
     from .plot.figure import Figure as Figure
     from .plot.heat import heatmap as heatmap
+    from .plot.points import kdtree_plot as kdtree_plot
     from .plot.points import neighbors_plot as neighbors_plot
     from .plot.points import scatter as scatter
+    from .plot.results import confusion_plot as confusion_plot
+    from .plot.results import reason_plot as reason_plot
+    from .plot.results import score_plot as score_plot
     from .reading.functions import iter_csv as iter_csv
     from .reading.functions import read_csv as read_csv
     from .samples import load_iris as load_iris
@@ -111,8 +123,12 @@ if TYPE_CHECKING:
     from .workflows.classifying import classify_csv as classify_csv
     from .workflows.clustering import cluster as cluster
     from .workflows.comparing import evaluate as evaluate
+    from .workflows.comparing import report_plot as report_plot
     from .workflows.fitting import fit_csv as fit_csv
     from .workflows.predicting import predict_csv as predict_csv
+    from .workflows.searching import nearest_rows as nearest_rows
+    from .workflows.unusual import outliers as outliers
+    from .workflows.updating import update_csv as update_csv
 else:
     __all__ = sorted(_MODULE_OF)
 

@@ -92,6 +92,18 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """The known words that are nearest to a mistaken one, as the end of a message, or ""."""
+    from difflib import get_close_matches
+
+    word, spelled = str(word).casefold(), {name.casefold(): name for name in known}
+    close = get_close_matches(word, spelled, n=3) + [
+        name for name in spelled if word and word in name
+    ]
+    found = list(dict.fromkeys(spelled[name] for name in close))[:5]
+    return f" (did you mean {' or '.join(map(brief, found))}?)" if found else ""
+
+
 def check_choice(name: str, value: object, allowed: Collection[object]) -> None:
     """Refuse a value that is not one of `allowed`."""
     if not any(isinstance(value, type(choice)) and value == choice for choice in allowed):

@@ -157,7 +157,10 @@ class Explore(Command):
         self.assertEqual((found["row"], found["line"]), (16, 18))
         # With no label needed, a last column of whole numbers stays a feature.
         self.assertEqual(
-            self.records("neighbors", "-", "0,0", stdin="3,4\n6,8\n")[0]["distance"], 5
+            self.records("neighbors", "-", "0,0", "--metric", "euclidean", stdin="3,4\n6,8\n")[0][
+                "distance"
+            ],
+            5,
         )
 
     def test_matrix(self):
@@ -170,7 +173,7 @@ class Explore(Command):
         self.assertRegex(out, r"(?s)Gentoo.* 213 .* 119 .*noise +1 ")
         rows = "".join(f"{x + n / 10},{n % 2}\n" for x in (0, 20, 40) for n in range(8))
         for flag in "-k", "--eps":
-            found = self.records("cluster", "-", flag, "auto", stdin=rows)
+            found = self.records("cluster", "-", flag, "auto", "--metric", "euclidean", stdin=rows)
             self.assertEqual(len({row["cluster"] for row in found}), 3)
         self.assertIn("every row is noise", run("cluster", "sample:penguins", "--eps", "0.1")[2])
 

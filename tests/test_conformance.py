@@ -49,7 +49,7 @@ def for_every_model(check):
 
 class Conformance(Case):
     def test_all_are_found(self):
-        self.assertEqual(len(list(models())), 12)
+        self.assertEqual(len(list(models())), 13)
 
     @for_every_model
     def test_input_is_neither_changed_nor_kept(self, model):

@@ -75,6 +75,6 @@ class Pictures(Case):
 
     def test_bad_input(self):
         with self.refused("'x'"):
-            cs.scatter([[1, "x"]])
+            cs.scatter([[1, 2], [1, "x"]])
         with self.refused("not a row"):
             cs.neighbors_plot([[1, 2]], [0, 0], [7])

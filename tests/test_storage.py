@@ -43,6 +43,22 @@ class Released(Case):
             found = cs.load(RELEASED / f"{name}.json").predict_with_distance([[None, 1]])
             self.assertEqual(found[0][1], 5 if name == "kmeans" else 4)
 
+    def test_every_file_of_format_2_loads_whole(self):
+        # Each was fitted on six red rows near w, h = 2, 1.5 and six blue ones near 12, 5.5. They
+        # were labelled a and b, or 10 and 20. The novelty detector saw only the red ones.
+        rows = [{"w": 2.2, "h": 1.4, "colour": "red"}, {"w": 11.8, "h": 5.4, "colour": "blue"}]
+        others = {"kmeans": [0, 1], "dbscan": [0, 1], "novelty": [1, -1]}
+        paths, again = list(RELEASED.with_name("v2").iterdir()), self.folder() / "again.json"
+        self.assertEqual(len(paths), 14)
+        for path in paths:
+            model = cs.load(path)
+            if path.stem.endswith("amounts"):
+                self.assertClose(model.predict(rows), [10, 20], 0.05)
+            else:
+                self.assertEqual(model.predict(rows), others.get(path.stem, ["a", "b"]))
+            cs.save(model, again)
+            self.assertEqual(again.read_text(), path.read_text())
+
     def test_a_small_model_loads_in_little_memory(self):
         need("resource")
         cap = "import resource as r; r.setrlimit(r.RLIMIT_AS, (900 << 20, 900 << 20))"

@@ -18,10 +18,11 @@ COMMANDS = {
     "classify": ("FILE VECTOR...", "which class is each vector most like?"),
     "centroids": ("FILE", "the average of each class"),
     "evaluate": ("FILE [--test FILE | --ordered]", "which model is best, and how good is it?"),
-    "neighbors": ("FILE (VECTOR | --row N)", "the rows most like a vector or a row"),
+    "neighbors": ("FILE (VECTOR | --name NAME)", "the rows most like a vector or a row"),
     "matrix": ("FILE", "the distance between every pair of rows"),
     "cluster": ("FILE (-k K | --eps E)", "find groups, by k-means or DBSCAN"),
-    "fit": ("FILE -o MODEL", "choose a model, and save it"),
+    "outliers": ("FILE", "which rows look wrong?"),
+    "fit": ("FILE... -o MODEL", "choose a model, and save it"),
     "predict": ("MODEL FILE", "answer each row of a file or a pipe"),
     "export": ("MODEL -o FILE.py", "a model as a module, for MicroPython too"),
 }
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     try:
         with terminal.session():
-            _run(list(sys.argv[1:] if argv is None else argv))
+            status = _run(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return 130
     except CentroidsimError as error:
@@ -58,10 +59,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         return _fail("there is not enough memory for this; try fewer rows")
-    return 0
+    return status
 
 
-def _run(argv: list[str]) -> None:
+def _run(argv: list[str]) -> int:
     name = argv[0] if argv else "--help"
     if name in ("-h", "--help", "help"):
         commands = "\n".join(f"  {c:<10}{usage:<32}{does}" for c, (usage, does) in COMMANDS.items())
@@ -75,11 +76,12 @@ def _run(argv: list[str]) -> None:
         args = parser.read(argv[1:])
         protect_files(args)
         with processes(getattr(args, "n_jobs", None)):
-            command.run(args)
+            return command.run(args) or 0
     else:
         raise CentroidsimError(
             f"there is no command {brief(name)}; there are {', '.join(COMMANDS)}"
         )
+    return 0
 
 
 def _fail(message: str) -> int:

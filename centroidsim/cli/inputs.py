@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import CentroidsimError, brief
 from ..metrics import is_builtin_name, register_metric
 from ..reading.sources import Source, Stream
-from ..support.files import refuse_read_only
+from ..support.files import check_svg_name, refuse_read_only
 from .arguments import given
 
 
@@ -58,9 +58,14 @@ def protect_files(args: Namespace) -> None:
     """Stop before a result would replace an input file, or be added to its end."""
     inputs = {
         _file_identity(name, sys.stdin)
-        for name in given(args, "file", "test", "model_file").values()
+        for name in [
+            *given(args, "file", "test", "model_file", "queries").values(),
+            *getattr(args, "more", ()),
+        ]
     }
-    for output in given(args, "output", "svg").values():
+    if getattr(args, "svg", None):
+        check_svg_name(args.svg)
+    for output in given(args, "output", "svg", "update").values():
         if _file_identity(output, None) in inputs - {None}:
             raise CentroidsimError(
                 f"{output} is the input file", "choose another name for the output"

@@ -7,7 +7,7 @@ from operator import index
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from ..errors import CentroidsimError, brief, listing
+from ..errors import CentroidsimError, brief, listing, suggestion
 from .cells import as_list
 from .schema import Schema
 
@@ -98,7 +98,10 @@ def _locate_loosely(column: Any, among: Columns, loose: dict[str, list[int]]) ->
         if among.names is None:
             raise CentroidsimError("the columns have no names", f"give {brief(column)} as an index")
         problem = "more than one column could be" if found else "there is no column"
-        raise CentroidsimError(f"{problem} {brief(column)}; the columns are {listing(among.names)}")
+        raise CentroidsimError(
+            f"{problem} {brief(column)}{suggestion(column, among.names)}; the columns are "
+            f"{listing(among.names)}"
+        )
     is_index = hasattr(column, "__index__") and not isinstance(column, bool)
     if is_index and -among.width <= column < among.width:
         return index(column) % among.width

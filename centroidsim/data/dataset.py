@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, overload
 
-from ..errors import CentroidsimError, counted, listing
+from ..errors import CentroidsimError, brief, counted, listing, suggestion
 from .cells import ANY, NUMBERS, Row, all_finite, check_cells, holds_text
-from .columns import Columns, locate, pick
+from .columns import Columns, locate, loose_name, pick
 from .labels import check_labels
 from .schema import Schema
 
-_FOR_EACH_ROW = ("y", "lines", "names", "row_numbers")
+_FOR_EACH_ROW = ("y", "lines", "names", "row_numbers", "cells")
 
 
 class Categories(NamedTuple):
@@ -40,6 +40,8 @@ class Dataset(Sequence[Row]):
     names: list[str | None] | None = None
     lines: Sequence[int] | None = None
     row_numbers: Sequence[int] | None = None
+    cells: list[Sequence[str]] | None = None
+    """Each row as its file has it, if the job that read it writes it back."""
     notes: list[str]
     categories: Categories | None = None
     source: Schema | None = None
@@ -187,6 +189,37 @@ class Dataset(Sequence[Row]):
     def number_of(self, row: int) -> int:
         """A row's number in its file, where rows that were left out are counted too."""
         return self.row_numbers[row] if self.row_numbers else row
+
+    def row_numbered(self, number: int) -> int:
+        """Where the row that has this number in the file stands here."""
+        numbers = self.row_numbers or range(len(self))
+        if number not in numbers:
+            why = (
+                "it was left out"
+                if 0 <= number < max(numbers)
+                else f"rows run from 0 to {max(numbers)}"
+            )
+            raise CentroidsimError(f"there is no row {number}; {why}")
+        return numbers.index(number)
+
+    def row_named(self, name: str) -> int:
+        """Where the row with this name stands. Letter case counts only to tell two apart."""
+        if not self.names:
+            raise CentroidsimError("the rows have no names", "choose one by its number with {row}")
+        rows = [
+            at
+            for at, known in enumerate(self.names)
+            if known and loose_name(known) == loose_name(name)
+        ]
+        rows = [at for at in rows if self.names[at] == name] or rows
+        if not rows:
+            raise CentroidsimError(
+                f"no row is named {brief(name)}{suggestion(name, filter(None, self.names))}"
+            )
+        if len(rows) > 1:
+            problem = f"the rows {listing(map(self.number_of, rows))} are all named {brief(name)}"
+            raise CentroidsimError(problem, "choose one with {row}")
+        return rows[0]
 
     def where(self, row: int) -> str:
         """A row's name in a message."""

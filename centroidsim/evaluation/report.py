@@ -54,6 +54,7 @@ class Report:
         self.description, self._fit = description, fit
         self.truth, self.predictions = truth, predictions
         self.score, self.baseline = ranking[0].score, ranking[-1].score
+        self.score_for_each_k: Callable[[], dict[int, float]] = dict
         self.leaks: list[str | int] = []
         self.failures: dict[str, CentroidsimError] = {}
 

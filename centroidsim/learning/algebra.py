@@ -66,6 +66,31 @@ def inverse(lower: Matrix) -> Matrix:
     ]
 
 
+def log_volume(lower: Matrix) -> float:
+    """The log of L's determinant, which is how much room the spread takes up."""
+    return sum(log(row[-1]) for row in lower)
+
+
+def widest_axes(covariance: Matrix, count: int, across: Matrix) -> Matrix:
+    """The directions of greatest spread that are at right angles to `across` and to each other.
+
+    `covariance` is a lower triangle. Multiplying any vector by it, again and again, turns that
+    vector towards the widest direction.
+    """
+    size, found = len(covariance), list(across)
+    square = [[covariance[max(a, b)][min(a, b)] for b in range(size)] for a in range(size)]
+    for _ in range(count):
+        axis = [1 / (at + 1.5) for at in range(size)]
+        for _ in range(60):
+            axis = [inner(row, axis) + 1e-9 * x for row, x in zip(square, axis)]
+            for other in found:
+                length = inner(axis, other) / inner(other, other)
+                axis = [x - length * y for x, y in zip(axis, other)]
+            axis = unit(axis) if any(axis) else [1.0] * size
+        found.append(axis)
+    return found[len(across) :]
+
+
 def principal_basis(vectors: Matrix) -> Matrix:
     """Vectors of length 1, at right angles, that span these. The longest directions come first."""
     basis: Matrix = []

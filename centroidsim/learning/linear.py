@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import compress
-from math import log
 from operator import sub
 
+from ..data.cells import Row
 from ..data.columns import pick
-from .algebra import Matrix, backward, cholesky, forward, inner, inverse, principal_basis, shrunk
+from .algebra import (
+    Matrix,
+    backward,
+    cholesky,
+    forward,
+    inner,
+    inverse,
+    log_volume,
+    principal_basis,
+    shrunk,
+)
 from .features import Feature, RowMap
 from .study import Part, Study
 
@@ -32,13 +42,10 @@ class Spread:
 
     def between_centroids(self, shrinkage: float) -> RowMap:
         """The whitened directions in which the centroids differ, the only ones that decide."""
-        lower, counts = cholesky(shrunk(self.covariance, shrinkage)), self.part.counts
-        overall = [inner(column, counts) / sum(counts) for column in zip(*self.centroids)]
-        offsets = [
-            forward(lower, list(map(sub, c, overall))) for c in compress(self.centroids, counts)
-        ]
         return RowMap(
-            (), self.features, [backward(lower, axis) for axis in principal_basis(offsets)]
+            (),
+            self.features,
+            centroid_axes(self.covariance, shrinkage, self.centroids, self.part.counts),
         )
 
     def own_whitening(
@@ -56,7 +63,17 @@ class Spread:
             for rows in zip(self._own[number], self.covariance)
         ]
         lower = cholesky(shrunk(blend, shrinkage))
-        return inverse(lower), sum(log(row[-1]) for row in lower)
+        return inverse(lower), log_volume(lower)
+
+
+def centroid_axes(
+    covariance: Matrix, shrinkage: float, centroids: Sequence[Row], counts: Sequence[int]
+) -> Matrix:
+    """Axes of spread 1 that span the centroids of the classes that have rows."""
+    lower = cholesky(shrunk(covariance, shrinkage))
+    overall = [inner(column, counts) / sum(counts) for column in zip(*centroids)]
+    offsets = [forward(lower, list(map(sub, c, overall))) for c in compress(centroids, counts)]
+    return [backward(lower, axis) for axis in principal_basis(offsets)]
 
 
 def trend(part: Part) -> RowMap:

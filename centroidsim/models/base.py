@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from _thread import allocate_lock
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import chain
 from math import inf
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from ..data.cells import ANY, Row, all_finite
-from ..data.checks import check_names, check_table, labelled
-from ..data.columns import Columns
+from ..data.checks import check_names, check_query, check_table, labelled
+from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import accuracy, check_overlap, r_squared
 from ..data.schema import Schema
@@ -19,9 +17,11 @@ from ..errors import CentroidsimError, brief, check_count, listing, require
 from ..metrics import Distance, Metric, resolve, saved_metric
 from ..reading.tasks import with_amounts
 from ..space import Space, rows_with_values, space_without_y, spread
-from ..support.parallel import parallel_map
-from ..support.progress import with_progress
+from ..support.parallel import in_batches
 from .records import Record, Step
+
+if TYPE_CHECKING:
+    from .reasons import Explanation
 
 M = TypeVar("M", bound="Model")
 T = TypeVar("T")
@@ -29,7 +29,6 @@ T = TypeVar("T")
 Answer = tuple[Any, float]
 """A prediction, and the distance to the centre or row that it rests on."""
 
-_BATCH = 200
 NO_ANSWER: Answer = None, inf
 
 
@@ -203,6 +202,31 @@ class Predictor(Model):
         predictions, distances = map(list, zip(*self.predict_with_distance(X)))
         return Answers(predictions, distances, self._confidences(predictions))
 
+    def explain(self, x: Any) -> Explanation:
+        """The prediction for one row, with the columns that decided it."""
+        found = self.explain_all(check_query(x, self.fitted_columns(), ANY))[0]
+        if found is None:
+            raise CentroidsimError("the row gets no prediction, so there is nothing to explain")
+        return found
+
+    def explain_all(self, X: Any) -> list[Explanation | None]:
+        """The explanation of each row, or None for one that gets no prediction."""
+        data = check_table(X, self.fitted_columns(), ANY, no_copy=True)
+        answers = self.answers(data)
+        rows = [at for at, prediction in enumerate(answers.predictions) if prediction is not None]
+        found = self.reasons(data.share(rows), pick(answers.predictions, rows)) if rows else []
+        if answers.confidences:
+            found = [e._replace(confidence=answers.confidences[at]) for e, at in zip(found, rows)]
+        return spread(found, rows, len(data), None)
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        """Why each of these checked rows got its prediction."""
+        raise CentroidsimError(f"a {type(self).__name__} gives no reasons")
+
+    def training_rows(self) -> Dataset | None:
+        """The rows and labels that the model was fitted on, if it keeps them."""
+        return None
+
     def categories(self) -> dict[int, list[str]]:
         if self._fitted_space().cells.numeric:
             return {}
@@ -231,13 +255,11 @@ class Predictor(Model):
         data = space.table(X)
         rows = rows_with_values(data)
         points = space.points(data if len(rows) == len(data) else data.share(rows))
+        return spread(self._for_points(points, answer), rows, len(data), otherwise)
+
+    def _for_points(self, points: list[Row], answer: Callable[[Row], T]) -> list[T]:
         self._expect(len(points))
-        batches = [points[at : at + _BATCH] for at in range(0, len(points), _BATCH)]
-        found = parallel_map(
-            partial(_map_list, answer), batches, len(batches), getattr(self, "n_jobs", None)
-        )
-        answers = list(chain.from_iterable(with_progress(found, len(batches), "predicting, batch")))
-        return spread(answers, rows, len(data), otherwise)
+        return in_batches(answer, points, "predicting", getattr(self, "n_jobs", None))
 
     def _expect(self, queries: int) -> None:
         """Get ready for so many queries."""
@@ -344,7 +366,3 @@ def categories_in(rows: Sequence[Row]) -> dict[int, list[str]]:
     """The values in each column of text, by position."""
     columns = enumerate(set(column) - {None} for column in zip(*rows))
     return {at: sorted(column) for at, column in columns if set(map(type, column)) == {str}}
-
-
-def _map_list(function: Callable[[Row], T], points: list[Row]) -> list[T]:
-    return list(map(function, points))

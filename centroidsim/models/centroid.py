@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import starmap
 from math import inf
-from typing import Any
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from ..averages import Total, class_centers, class_means, class_totals, merged
 from ..data.cells import Row, check_cells
@@ -28,7 +29,10 @@ from ..search.methods import finder_for, nearest_centers
 from ..search.scan import Finder, distances_to_own
 from ..space import Space
 from .base import UPDATING, Answer, Classifier, clone
-from .records import Lookup, MapRow, Record, Step, Vote
+from .records import Lookup, MapRow, Record, Rescale, Step, Vote
+
+if TYPE_CHECKING:
+    from .reasons import Explanation
 
 
 class NearestCentroid(Classifier):
@@ -44,6 +48,7 @@ class NearestCentroid(Classifier):
     _totals: dict[Any, Total] | None
     _centroids: list[Row]
     _in_units: dict[Any, Row]
+    _mixed: dict[Any, Row]
     _finder: Finder | None
 
     def __init__(
@@ -142,6 +147,40 @@ class NearestCentroid(Classifier):
         space = Space(metric, columns if columns.names or columns.source else their_columns)
         return clone(self)._keep_totals(space, merged(totals, theirs))
 
+    def rescale(self, old: Rescale, new: Rescale) -> None:
+        """Move the means from the units of one scaling to those of another."""
+        totals, changes = {}, list(zip(*old, *new[1:]))
+        for label, (size, counts, sums) in self._running_totals("rescaling")[1].items():
+            moved = list(sums)
+            for at, offset, scale, new_offset, new_scale in changes:
+                moved[at] = (
+                    (sum(sums[at]) * scale + counts[at] * (offset - new_offset)) / new_scale,
+                    0.0,
+                )
+            totals[label] = Total(size, counts, moved)
+        self._keep_totals(self._space, totals)
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        from .explaining import Centroid, centroid_reason
+        from .reasons import Place, places_of
+
+        space, usual = self._space, self._reference_rows()
+        data, mapping = space.table(data), space.mapping
+        size = len(mapping.direct) if mapping else None
+        centroids = [
+            Centroid(
+                label, Place(point[:size], self._mixed[label] if mapping else ()), row, mapping
+            )
+            for label, point, row in zip(self.classes_, self._centroids, usual)
+        ]
+        mixed = [place.mixed for place in places_of(data, space)] if mapping else [()] * len(data)
+        found = []
+        for values, point, features in zip(data.X, self._points(data), mixed):
+            distances = distances_without_gaps(point, self._centroids, space.metric)
+            ranked = sorted(zip(centroids, distances), key=itemgetter(1))
+            found.append(centroid_reason(space, values, Place(point[:size], features), ranked))
+        return found
+
     def describe(self) -> list[Step]:
         space, _ = self._fitted_space(), self._search()
         limit = (
@@ -165,7 +204,13 @@ class NearestCentroid(Classifier):
             if space.mapping
             else None
         )
-        return self._keep(space.forget_rows(), centers, _in_units=in_units, _precisions=None)
+        features = space.mapping and space.mapping._replace(
+            direct=space.mapping.mixed, mixed=(), axes=()
+        )
+        mixed = features and class_centers(grouped(features.points(data), labels), "mean", False)
+        return self._keep(
+            space.forget_rows(), centers, _in_units=in_units, _mixed=mixed, _precisions=None
+        )
 
     def _points(self, data: Dataset, space: Space | None = None) -> list[Row]:
         """The rows as points. A gap stays a gap, except along an axis that mixes columns."""
@@ -258,7 +303,10 @@ class NearestCentroid(Classifier):
 
     def _state(self) -> Record:
         if self._totals is None:
-            points = {"points": list(map(list, self._centroids))} if self._space.mapping else {}
+            points = {}
+            if self._space.mapping:
+                points["points"] = list(map(list, self._centroids))
+                points["mixed"] = [list(self._mixed[label]) for label in self.classes_]
             return Record(
                 self._space.to_data(), classes=self.classes_, centroids=self.centroids_, **points
             )
@@ -279,7 +327,12 @@ class NearestCentroid(Classifier):
             require(
                 len(rows) == len(points) == len(classes), "the centroids do not match the classes"
             )
-            self._keep(space, dict(zip(classes, points)), _in_units=dict(zip(classes, rows)))
+            self._keep(
+                space,
+                dict(zip(classes, points)),
+                _in_units=dict(zip(classes, rows)),
+                _mixed=dict(zip(classes, state.get("mixed", ()))),
+            )
             return
         totals = [
             Total(check_count("a count", size), check_positions(counts, size + 1), sums)

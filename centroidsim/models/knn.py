@@ -99,8 +99,8 @@ class KNeighborsClassifier(NeighborModel, Classifier):
             space, data, numbers, classes_=classes, _class_weights=weights, _precisions=None
         )
 
-    def _state(self) -> Record:
-        return Record(super()._state(), labels=pick(self.classes_, self._targets))
+    def _labels(self) -> list[Any]:
+        return pick(self.classes_, self._targets)
 
     def _restore(self, columns: Columns, state: Record) -> None:
         space, data = self._saved_rows(columns, state)
@@ -178,10 +178,11 @@ class KNeighborsRegressor(NeighborModel, Regressor):
         )
         return self._keep(space, data, rests, _amounts=amounts, _trend=trend)
 
+    def _labels(self) -> list[Any]:
+        return self._amounts
+
     def _state(self) -> Record:
-        return Record(
-            super()._state(), labels=self._amounts, trend=self._trend and self._trend.to_data()
-        )
+        return Record(super()._state(), trend=self._trend and self._trend.to_data())
 
     def _restore(self, columns: Columns, state: Record) -> None:
         from ..learning.features import RowMap

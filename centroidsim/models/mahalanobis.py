@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, cycle
 from math import exp, inf, log, sqrt
 from operator import truediv
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..averages import Total, class_totals, merged
-from ..data.cells import MIXED, Row, all_finite
+from ..averages import Total, class_centers, class_totals, merged, typical
+from ..data.cells import ANY, MIXED, Row, all_finite
 from ..data.checks import check_query, check_table, labelled
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
@@ -24,14 +24,25 @@ from ..errors import (
     require,
 )
 from ..formulas import squared_euclidean
+from ..learning.algebra import Matrix, cholesky, inverse, log_volume, shrunk
 from ..learning.features import RowMap
-from ..learning.linear import Spread
+from ..learning.linear import Spread, centroid_axes
 from ..learning.metrics import FittedMetric
 from ..learning.study import MOST_CLASSES_WITH_OWN_SPREAD, Part, study_of
 from ..space import Space, rows_with_values, spread
 from ..unrolled import dots, sums_over
 from .base import NO_ANSWER, Answer, Classifier, categories_in
+from .explaining import Centroid, centroid_reason
+from .reasons import Explanation, Place, places_of
 from .records import MapRow, NearestClass, Record, Step
+
+
+class _Class(NamedTuple):
+    """The sums of a class's features, the log of the volume that it fills, and its usual row."""
+
+    total: Total
+    volume: float
+    typical: Row
 
 
 class MahalanobisCentroid(Classifier):
@@ -49,8 +60,8 @@ class MahalanobisCentroid(Classifier):
     _mapping: RowMap
     _centers: list[Row]
     _handicaps: list[float]
-    _totals: list[Total]
-    _volumes: list[float]
+    _classes: dict[Any, _Class]
+    _covariance: Matrix
     _categories: dict[int, list[str]]
 
     def __init__(
@@ -76,9 +87,9 @@ class MahalanobisCentroid(Classifier):
             Total(count, [count] * len(centroid), [(count * x, 0.0) for x in centroid])
             for centroid, count in zip(found.centroids, found.part.counts)
         ]
-        return self._keep(
-            data.layout, in_order(labels), mapping, totals, volumes, categories_in(data.X)
-        )
+        usual = class_centers(grouped(data.X, labels), "typical", data.has_gaps)
+        classes = {c: _Class(t, v, usual[c]) for c, t, v in zip(in_order(labels), totals, volumes)}
+        return self._keep(data.layout, classes, mapping, found.covariance, categories_in(data.X))
 
     def whiten(self, spread: Spread) -> tuple[RowMap, list[float]]:
         """The map in which to measure, and the log of the volume that each class fills."""
@@ -149,19 +160,56 @@ class MahalanobisCentroid(Classifier):
     def predict_one(self, x: Any) -> Any:
         return self.predict(check_query(x, self.fitted_columns(), MIXED))[0]
 
-    def refit_centroids(self, chunks: Iterable[Dataset]) -> MahalanobisCentroid:
-        """Move the centroids to the means of these labelled rows. The spread stays as it is."""
-        totals: dict[Any, Total] = {}
+    def move_centroids(self, chunks: Iterable[Dataset], add: bool = False) -> MahalanobisCentroid:
+        """Move the centroids to the means of these labelled rows or, with `add`, of the earlier
+        rows too. The spread stays as it is, and a new class gets the shared one."""
+        columns, mapping, classes = self.fitted_columns(), self._mapping, dict(self._classes)
+        totals = {label: known.total for label, known in classes.items() if add}
+        shared = cholesky(shrunk(self._covariance, max(self.shrinkage, 1e-9)))
         for chunk in chunks:
-            data, labels = labelled(
-                check_table(chunk, self.fitted_columns(), MIXED, no_copy=True), None
+            data, labels = labelled(check_table(chunk, columns, MIXED, no_copy=True), None)
+            totals = merged(
+                totals, class_totals(grouped(RowMap(mapping.mixed).points(data), labels))
             )
-            values = RowMap(self._mapping.mixed).points(data)
-            totals = merged(totals, class_totals(grouped(values, labels)))
-        ordered = [totals.get(label, old) for label, old in zip(self.classes_, self._totals)]
+            for label in set(labels) - classes.keys():
+                usual = typical(grouped(data.X, labels)[label])
+                classes[label] = _Class(
+                    totals[label], log_volume(shared) * bool(self.own_spread), usual
+                )
+        classes = {
+            c: classes[c]._replace(total=totals.get(c, classes[c].total)) for c in in_order(classes)
+        }
+        if self.own_spread:
+            blocks = dict(zip(self.classes_, _blocks(mapping.axes, len(self.classes_), True)))
+            axes = [axis for label in classes for axis in blocks.get(label) or inverse(shared)]
+        else:
+            means, counts = zip(
+                *((known.total.mean(), known.total.size) for known in classes.values())
+            )
+            axes = centroid_axes(self._covariance, max(self.shrinkage, 1e-9), means, counts)
         return self._keep(
-            self._columns, self.classes_, self._mapping, ordered, self._volumes, self._categories
+            columns, classes, mapping._replace(axes=axes), self._covariance, self._categories
         )
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        blocks = _blocks(self._mapping.axes, len(self.classes_), bool(self.own_spread))
+        centroids = [
+            Centroid(
+                label,
+                Place((), known.total.mean()),
+                known.typical,
+                self._mapping._replace(axes=axes),
+            )
+            for (label, known), axes in zip(self._classes.items(), blocks)
+        ]
+        found = []
+        for values, query, (squares, _) in zip(
+            data.X, places_of(data, self._space), self._measure(data)
+        ):
+            order = sorted(range(len(squares)), key=lambda at: squares[at] + self._handicaps[at])
+            ranked = [(centroids[at], sqrt(squares[at])) for at in order]
+            found.append(centroid_reason(self._space, values, query, ranked))
+        return found
 
     def categories(self) -> dict[int, list[str]]:
         return self._categories
@@ -189,24 +237,24 @@ class MahalanobisCentroid(Classifier):
     def _keep(
         self,
         columns: Columns,
-        classes: list[Any],
+        classes: dict[Any, _Class],
         mapping: RowMap,
-        totals: list[Total],
-        volumes: list[float],
+        covariance: Matrix,
         categories: dict[int, list[str]],
     ) -> MahalanobisCentroid:
+        totals, volumes, _ = zip(*classes.values())
         centers, handicaps = self.place(
             mapping, [t.mean() for t in totals], [t.size for t in totals], volumes
         )
         return self._set_fitted(
             columns,
-            classes_=classes,
+            classes_=list(classes),
+            _classes=classes,
             _space=Space(FittedMetric("mahalanobis", columns, mapping), columns),
             _mapping=mapping,
             _centers=centers,
             _handicaps=handicaps,
-            _totals=totals,
-            _volumes=volumes,
+            _covariance=covariance,
             _categories=categories,
         )
 
@@ -214,17 +262,20 @@ class MahalanobisCentroid(Classifier):
         return Record(self.get_params())
 
     def _state(self) -> Record:
+        totals, volumes, usual = zip(*self._classes.values())
         return Record(
             classes=self.classes_,
             mapping=self._mapping.to_data(),
-            counts=[total.size for total in self._totals],
-            sums=[list(map(list, total.sums)) for total in self._totals],
-            volumes=self._volumes,
+            counts=[total.size for total in totals],
+            sums=[list(map(list, total.sums)) for total in totals],
+            volumes=list(volumes),
+            typical=list(map(list, usual)),
+            covariance=self._covariance,
             categories=list(map(list, self._categories.items())),
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
-        classes, mapping = (
+        labels, mapping = (
             check_labels(state["classes"]),
             RowMap.from_data(state["mapping"], columns.width),
         )
@@ -232,22 +283,19 @@ class MahalanobisCentroid(Classifier):
             Total(check_count("a count", n), [n] * len(s), s)
             for n, s in zip(state["counts"], state["sums"])
         ]
-        require(
-            len(totals) == len(state["volumes"]) == len(classes) and all_finite(state["volumes"]),
-            "bad classes",
+        usual, size = check_table(state["typical"], columns, ANY).X, len(mapping.mixed)
+        classes = dict(zip(labels, map(_Class, totals, state["volumes"], usual)))
+        require(len(classes) == len(labels) and all_finite(state["volumes"]), "bad classes")
+        require(list(map(len, state["covariance"])) == list(range(1, size + 1)), "bad covariance")
+        fits = (
+            len(mapping.axes) == len(labels) * size
+            if self.own_spread
+            else len(mapping.axes) <= size
         )
-        blocks = len(classes) * len(mapping.mixed)
-        require(
-            not self.own_spread or len(mapping.axes) == blocks,
-            "the spread was changed after fitting",
-        )
-        require(
-            self.own_spread or len(mapping.axes) <= len(mapping.mixed),
-            "the spread was changed after fitting",
-        )
+        require(fits, "the spread was changed after fitting")
         categories = {at: list(map(str, values)) for at, values in state["categories"]}
         check_positions(list(categories), columns.width)
-        self._keep(columns, classes, mapping, totals, state["volumes"], categories)
+        self._keep(columns, classes, mapping, state["covariance"], categories)
 
 
 def chances(squares: Sequence[Sequence[float]], handicaps: Sequence[float]) -> list[list[float]]:

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
-from ..data.cells import ANY
+from ..data.cells import ANY, Row
 from ..data.checks import check_table
-from ..data.columns import Columns
+from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
+from ..data.labels import grouped
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, require
 from ..metrics import Metric
-from .base import Model
+from .base import Model, Predictor
 from .records import Record, Step
 
-_FOR_ROWS = ("answers", "predict", "predict_proba", "predict_with_distance", "score", "transform")
+_FOR_ROWS = (
+    "answers",
+    "predict",
+    "predict_proba",
+    "predict_with_distance",
+    "score",
+    "score_samples",
+    "transform",
+)
 _FOR_ONE_ROW = ("predict_one", "distances", "transform_one")
 _FOR_FITTING = ("fit_predict", "fit_transform")
 
@@ -96,6 +105,43 @@ class Pipeline(Model):
 
     def categories(self) -> dict[int, list[str]]:
         return next(filter(None, (step.categories() for step in self._own_steps())), {})
+
+    def explain(self, x: Any) -> Any:
+        """The prediction for one row, with the user's own columns that decided it."""
+        return Predictor.explain(cast(Predictor, self), x)
+
+    def explain_all(self, X: Any) -> list[Any]:
+        """The explanation of each row, or None for one that gets no prediction."""
+        *steps, last = self._own_steps()
+        rows = data = check_table(X, self.fitted_columns(), ANY)
+        sources: Sequence[int] = range(len(data.X[0]))
+        for step in steps:
+            rows, sources = step.transform(rows), pick(sources, step.sources())
+        found, titles = last.explain_all(rows), self.fitted_columns().titles()
+        for at, reason in enumerate(found):
+            if reason:
+                parts = grouped(reason.margins, sources)
+                found[at] = reason._replace(
+                    titles=titles,
+                    values=data.X[at],
+                    typical=self._undo(reason.typical),
+                    rival=reason.rival and self._undo(reason.rival),
+                    margins=[sum(parts.get(column, ())) for column in range(len(titles))],
+                )
+        return list(found)
+
+    def training_rows(self) -> Dataset | None:
+        """The rows that the last step keeps, back in the user's own columns."""
+        kept: Dataset | None = self._own_steps()[-1].training_rows()
+        _, names, source = self.fitted_columns()
+        return kept and kept.replace(
+            X=list(map(self._undo, kept.X)), feature_names=names, source=source
+        )
+
+    def _undo(self, row: Row) -> Row:
+        for step in reversed(self._own_steps()[:-1]):
+            row = step.undo(row)
+        return row
 
     def describe(self) -> list[Step]:
         return [part for step in self._own_steps() for part in step.describe()]

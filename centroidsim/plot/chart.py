@@ -56,9 +56,14 @@ def style_for(number: int) -> Style:
 class Chart:
     """Axes that have room for `points`."""
 
-    def __init__(self, points: Sequence[Point], x_name: str, y_name: str) -> None:
+    def __init__(
+        self, points: Sequence[Point], x_name: str, y_name: str, whole_x: bool = False
+    ) -> None:
         self._x, self._y = (Scale(column, pad=0.05) for column in zip(*points))
-        x_ticks, y_ticks = self._x.ticks_across(_WIDTH), self._y.ticks()
+        x_ticks, y_ticks = (
+            self._x.ticks(9, whole=True) if whole_x else self._x.ticks_across(_WIDTH),
+            self._y.ticks(),
+        )
         overhang = max(text_width(label) for _, label in x_ticks or [(0, "")]) / 2
         self._left = max(overhang, LINE + 14 + max(text_width(label) for _, label in y_ticks))
         self._legend: list[tuple[Style, object]] = []
@@ -88,6 +93,32 @@ class Chart:
     def join(self, start: Point, ends: Sequence[Point]) -> None:
         """Draw a line from one point to each of the others."""
         self._parts += [line(*self._place(start), *self._place(end)) for end in ends]
+
+    def trace(self, points: Sequence[Point], colour: str = INK) -> None:
+        """Draw a line through the points."""
+        places = list(map(self._place, points))
+        self._parts += [line(*start, *end, colour) for start, end in zip(places, places[1:])]
+
+    def label(self, points: Sequence[Point], names: Sequence[object]) -> None:
+        """Write a name beside each point. A name that would cover another moves down."""
+        taken: list[tuple[float, float]] = []
+        for (x, y), name in sorted(
+            zip(map(self._place, points), map(str, names)), key=lambda p: p[0][1]
+        ):
+            while any(abs(x - a) < 90 and abs(y - b) < 12 for a, b in taken):
+                y += 12
+            taken.append((x, y))
+            is_right = x > self._left + _WIDTH - 130
+            self._parts.append(
+                text(
+                    x - 10 if is_right else x + 10,
+                    y - 4,
+                    name,
+                    "end" if is_right else "start",
+                    room=120,
+                    size=11,
+                )
+            )
 
     def finish(self, title: str | None, notes: Sequence[str]) -> Figure:
         """The picture, with its legend."""

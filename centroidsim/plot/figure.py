@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from html import escape
+from itertools import accumulate
 
-from ..support.files import write_text
+from ..support.files import check_svg_name, write_text
 from ..support.text import columns_taken, printable
 
 FONT = 12
@@ -19,11 +20,12 @@ _TITLE_FONT = 16
 class Figure:
     """A picture. `svg` is its source; a notebook shows it by itself."""
 
-    def __init__(self, svg: str) -> None:
-        self.svg = svg
+    def __init__(self, svg: str, size: tuple[int, int] = (0, 0)) -> None:
+        self.svg, self.size = svg, size
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture as an SVG file."""
+        check_svg_name(path)
         write_text(path, self.svg)
 
     def _repr_svg_(self) -> str:
@@ -51,7 +53,19 @@ def framed(
         '<rect width="100%" height="100%" fill="#fff"/>\n'
         f'<g transform="translate({MARGIN} {top})">\n'
         + "\n".join(parts + around)
-        + "\n</g>\n</svg>\n"
+        + "\n</g>\n</svg>\n",
+        full,
+    )
+
+
+def stacked(figures: Sequence[Figure]) -> Figure:
+    """One picture with these below each other."""
+    tops = list(accumulate((figure.size[1] for figure in figures), initial=0))
+    parts = [f'<g transform="translate(0 {top})">\n{f.svg}</g>' for f, top in zip(figures, tops)]
+    return (
+        framed(parts, max(f.size[0] for f in figures), tops[-1], None, ())
+        if figures[1:]
+        else figures[0]
     )
 
 

@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..averages import mean, typical
+from ..averages import mean, present
 from ..data.cells import ANY, as_list
 from ..data.checks import check_table, labels_for
 from ..data.columns import locate
 from ..data.dataset import Dataset
 from ..data.labels import grouped, in_order
-from ..errors import CentroidsimError, brief, counted
+from ..errors import CentroidsimError, brief
+from ..search.scan import Scan
+from ..space import points_of
 from .chart import CENTROID, NEIGHBOR, NOISE, QUERY, Chart, Point, style_for
 from .figure import Figure
+from .projection import most_telling, on_columns
 
 MAX_POINTS = 5_000
+_MOST_NAMES = 12
+_MOST_BOXES = 32
 
 
 def scatter(
@@ -23,11 +28,13 @@ def scatter(
     labels: Any = None,
     *,
     title: str | None = None,
-    x: str | int = 0,
+    x: str | int | None = None,
     y: str | int | None = None,
     centers: Any = None,
 ) -> Figure:
-    """Column `y` (by default the next) against column `x`, with a marker for each label.
+    """Column `y` against column `x`, with a marker for each label.
+
+    If neither is given and there are over two columns, the two most telling directions are drawn.
 
     Each label's mean is marked, or else the rows of `centers`. DBSCAN's noise is grey.
     """
@@ -38,6 +45,8 @@ def scatter(
         marked = view.project(centers)
     chart = view.chart(marked)
     chart.add(marked, CENTROID, "centroid")
+    if view.names and len(view.names) <= 2 * _MOST_NAMES:
+        chart.label(view.points, [name or "" for name in view.names])
     return chart.finish(title, view.notes)
 
 
@@ -48,7 +57,7 @@ def neighbors_plot(
     *,
     labels: Any = None,
     title: str | None = None,
-    x: str | int = 0,
+    x: str | int | None = None,
     y: str | int | None = None,
 ) -> Figure:
     """The rows, with a line from `query` to each of `neighbors`: search results or row numbers."""
@@ -69,36 +78,59 @@ def neighbors_plot(
     chart.join(start, ends)
     chart.add(ends, NEIGHBOR, "neighbour")
     chart.add([start], QUERY, "query")
+    if view.names:
+        chart.label(ends[:_MOST_NAMES], [view.names[row] or "" for row in found[:_MOST_NAMES]])
     if view.width > 2:
-        view.notes.append(
-            f"Only 2 of {view.width} columns are drawn, so other rows may look nearer."
-        )
+        view.notes.append(f"{view.width} columns are drawn flat, so other rows may look nearer.")
     return chart.finish(title, view.notes)
+
+
+def kdtree_plot(X: Any, query: Any = None, *, title: str | None = None) -> Figure:
+    """Rows of two columns, with the lines along which a KD-tree splits them into small boxes.
+
+    A `query` is joined to its nearest row.
+    """
+    from ..search.kdtree import KDTree
+
+    space, data, rows = points_of(X, "euclidean")
+    if space.columns.width != 2:
+        raise CentroidsimError(
+            f"a KD-tree is drawn for 2 columns; got {space.columns.width}", "select two"
+        )
+    view, tree = (
+        _View(data, None, 0, 1),
+        KDTree(Scan(rows, space.metric), 2 + len(rows) // _MOST_BOXES),
+    )
+    asked = [] if query is None else view.project([query])
+    chart = view.chart(asked)
+    for ends in tree.splits():
+        chart.trace(ends, "#999")
+    for start in asked:
+        chart.join(start, [rows[tree.nearest(start, 1)[0][1]]])
+    chart.add(asked, QUERY, "query")
+    return chart.finish(
+        title, [*view.notes, "Each grey line halves the rows of the box that it crosses."]
+    )
 
 
 class _View:
     """Two columns of the data, grouped by label. A lone column is drawn against the row number."""
 
-    def __init__(self, X: Any, labels: Any, x: str | int, y: str | int | None) -> None:
+    def __init__(self, X: Any, labels: Any, x: str | int | None, y: str | int | None) -> None:
         data = check_table(X, cells=ANY, no_copy=True)
-        self._columns = data.layout
+        self._columns, self.names = data.layout, data.names
         self.width = self._columns.width
-        self._axes = locate([x], self._columns)
-        if y is not None or self.width > 1:
-            self._axes += locate(
-                [(self._axes[0] + 1) % self.width if y is None else y], self._columns
-            )
-        self._usual = [typical(data.numbers([at]))[0] or 0.0 for at in self._axes]
-        self.points = self._points(data)
         self._labelled = labels is not None or data.y is not None
         found = labels_for(data, labels) if self._labelled else [""] * len(data)
         self._labels = ["no label" if label is None else label for label in found]
-        self.groups = grouped(self.points, self._labels)
-        self._numbered = set(self.groups) == set(range(-1, len(self.groups) - 1))
-        gaps = sum(any(row[at] is None for at in self._axes) for row in data.X)
-        self.notes = [f"A gap is drawn at its column's mean, in {counted(gaps, 'row')}."] * bool(
-            gaps
+        mixed = (
+            most_telling(data, self._labels) if x is None and y is None and self.width > 2 else None
         )
+        self._projection = mixed or on_columns(data, _chosen_columns(data, x, y))
+        self.points = self._points(data)
+        self.groups = grouped(self.points, self._labels)
+        self._numbered = set(self.groups) - {"no label"} <= set(range(-1, len(self.groups)))
+        self.notes = [self._projection.note]
 
     def project(self, rows: Any) -> list[Point]:
         """Other rows, on the same axes."""
@@ -110,8 +142,7 @@ class _View:
 
     def chart(self, extra: Sequence[Point], keep: Sequence[int] = ()) -> Chart:
         """A chart of the rows, or a sample with the rows of `keep`, that has room for `extra`."""
-        names = self._columns.names
-        titles = [names[at] if names else f"column {at}" for at in self._axes] + ["row"]
+        titles = [*self._projection.titles, "row"]
         chart = Chart([*self.points, *extra], titles[0], titles[1])
         stride, kept, drawn = -(-len(self.points) // MAX_POINTS), set(keep), 0
         members = grouped(range(len(self.points)), self._labels)
@@ -129,8 +160,14 @@ class _View:
         return chart
 
     def _points(self, data: Dataset) -> list[Point]:
-        columns = [
-            [usual if value is None else float(value) for (value,) in data.numbers([at])]
-            for at, usual in zip(self._axes, self._usual)
-        ]
-        return list(zip(*[*columns, list(map(float, range(len(data))))][:2]))
+        points = self._projection.mapping.points(data)
+        return [(*point, float(at))[:2] for at, point in enumerate(points)]
+
+
+def _chosen_columns(data: Dataset, x: str | int | None, y: str | int | None) -> list[int]:
+    """The columns that were named, and for any that was not, the next column of numbers."""
+    named = [None if axis is None else locate([axis], data.layout)[0] for axis in (x, y)]
+    start, text = named[0] or 0, data.text_columns()
+    order = sorted(range(len(data.X[0])), key=lambda at: (at in text, at < start))
+    spare = (at for at in order if at not in named)
+    return present(next(spare, None) if at is None else at for at in named)

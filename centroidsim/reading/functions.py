@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from ..averages import present
 from ..data.cells import holds_text
 from ..data.dataset import Dataset
-from ..errors import CsvError, brief, check_count
-from .matching import match_plan
+from ..errors import CentroidsimError, CsvError, check_count
+from .matching import match_plan, with_label
 from .options import Options, options_from
 from .plan import Plan, fixed_plan, infer_plan
 from .sources import Source, Text
@@ -59,29 +59,47 @@ def iter_csv(source: Source, *, chunk_size: int | None = None, **options: Any) -
     return _chunks(source, options_from(options), size)
 
 
-def read_rows(source: Source, **options: Any) -> Dataset:
+def read_rows(source: Source, keep_cells: bool = False, **options: Any) -> Dataset:
     """`read_csv` for a job that needs no label, so that doubt about the label means none."""
     with open_table(source, options_from(options), partial(infer_plan, labelled=False)) as table:
+        table.keeps_cells = keep_cells
         return table.read()
+
+
+def read_queries(source: Source, table: Dataset, **options: Any) -> Dataset:
+    """Rows to compare with a table from a file. They may have only some of its columns."""
+    trained = table.source
+    assert trained
+
+    def planner(text: Text, options: Options) -> Plan:
+        plan = match_plan(text, options, trained, some_will_do=True)
+        return plan._replace(schema=plan.schema._replace(label=None))
+
+    with open_table(source, options_from(options), planner) as queries:
+        found, known = queries.read(), queries.plan.trained or trained
+    return found.replace(feature_names=known.feature_names())
+
+
+def plan_like(training: Dataset, amounts: bool) -> Callable[[Text, Options], Plan]:
+    """The planner for a file with the columns, and the spellings, of an earlier one."""
+    trained, columns = training.source, list(zip(*training.X))
+    if trained is None:
+        raise CentroidsimError(
+            "the earlier rows did not come from a file, so no file can be matched to them"
+        )
+    known = {at: set(present(columns[at])) for at in training.text_columns() if columns}
+    labels = set() if amounts else set(present(training.y or ()))
+
+    def planner(text: Text, options: Options) -> Plan:
+        plan = with_label(match_plan(text, options, trained))
+        return plan._replace(known_categories=known, known_labels=labels, amounts=amounts)
+
+    return planner
 
 
 def read_like(source: Source, training: Dataset, **options: Any) -> Dataset:
     """`read_csv` for a file that must have the columns of an earlier one, read as `training`."""
-    trained = training.source
-    assert trained
-    columns = list(zip(*training.X))
-    known = {at: set(present(columns[at])) for at in training.text_columns()}
-    amounts = not holds_text(training.y or ())
-    labels = set() if amounts else set(present(training.y or ()))
-
-    def planner(text: Text, options: Options) -> Plan:
-        plan = match_plan(text, options, trained)
-        if plan.schema.label is None:
-            raise CsvError(
-                f"the label's column, {brief(trained.key(trained.label or 0))}, is missing"
-            )
-        return plan._replace(known_categories=known, known_labels=labels, amounts=amounts)
-
+    planner = plan_like(training, not holds_text(training.y or ()))
     with open_table(source, options_from({**options, "task": "classes"}), planner) as table:
         return table.read().replace(feature_names=training.feature_names)
 

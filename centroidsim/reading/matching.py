@@ -14,7 +14,7 @@ from itertools import chain
 from ..data.cells import is_gap_marker
 from ..data.columns import Columns, loose_name, pick
 from ..data.schema import Schema
-from ..errors import CentroidsimError, CsvError
+from ..errors import CentroidsimError, CsvError, brief
 from .head import delimiter_of, peek, read_head
 from .infer.layout import Layout, NoData, UnclearHeader, find_layout
 from .notation import is_number, plain_text
@@ -26,9 +26,14 @@ from .sources import Text
 _MOST_LINES_TO_WAIT = 100
 
 
-def match_plan(text: Text, options: Options, trained: Schema) -> Plan:
-    """The plan for a file like `trained`. A live one is judged as soon as a row suits."""
+def match_plan(text: Text, options: Options, trained: Schema, some_will_do: bool = False) -> Plan:
+    """The plan for a file like `trained`. A live one is judged as soon as a row suits.
+
+    If `some_will_do`, only the features that the file's header names are looked for.
+    """
     peeked = [] if text.live else peek(text.blocks)
+    if some_will_do and trained.names:
+        trained = _named_in(peeked, options, trained)
     while True:
         block = next(text.blocks, "") if text.live else ""
         peeked.append(block)
@@ -91,6 +96,17 @@ def suits(row: list[str], trained: Schema) -> bool:
     return all(is_number(c) or is_gap_marker(c) or c.strip() in trained.na_values for c in cells)
 
 
+def _named_in(peeked: list[str], options: Options, trained: Schema) -> Schema:
+    """The schema with only those features that one of the first rows names, if any does."""
+    delimiter = delimiter_of(peeked, options)
+    for row in read_head(records(peeked, delimiter), delimiter).records.rows[:20]:
+        cells = set(map(loose_name, row))
+        named = [at for at in trained.features if loose_name(str(trained.key(at))) in cells]
+        if named:
+            return trained.with_features(named)
+    return trained
+
+
 def _first_that_suits(
     peeked: list[str], options: Options, trained: Schema, live: bool
 ) -> tuple[Schema, Layout]:
@@ -150,3 +166,11 @@ def _moved(trained: Schema, width: int, features: list[int], label: int | None) 
         names = [moved.get(at, "") for at in range(width)]
     text = [places[at] for at in trained.text]
     return trained._replace(width=width, names=names, features=features, text=text, label=label)
+
+
+def with_label(plan: Plan) -> Plan:
+    """A matched plan, if its file has the label that the earlier file had."""
+    trained = plan.trained
+    if trained and trained.label is not None and plan.schema.label is None:
+        raise CsvError(f"the label's column, {brief(trained.key(trained.label))}, is missing")
+    return plan

@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     columns: Sequence[Profile] = ()
     possible_header: int | None = None
     amounts: bool = False
+    categories: Sequence[int] = ()
     trained: Schema | None = None
     known_categories: Mapping[int, Iterable[str]] | None = None
     known_labels: Iterable[str] = ()
@@ -82,9 +83,8 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
     )
     notes = [*layout_notes(schema, layout), *roles.notes]
     possible_header = data.lines[0] if layout.names is None and options.header == "auto" else None
-    return Plan(
-        schema, layout.rows_in(head.everything), notes, roles, columns, possible_header, amounts
-    )
+    records = layout.rows_in(head.everything)
+    return Plan(schema, records, notes, roles, columns, possible_header, amounts, roles.categories)
 
 
 def fixed_plan(text: Text, options: Options) -> Plan:

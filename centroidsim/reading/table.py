@@ -23,6 +23,7 @@ from .infer.markers import probable_marker
 from .infer.profiles import EMPTY
 from .infer.roles import Roles
 from .losses import Losses
+from .matching import match_plan, with_label
 from .notation import is_number, plain_text
 from .options import FEW, Options
 from .plan import Plan, infer_plan
@@ -51,13 +52,15 @@ class Table:
         self.plan, self._options, self._name = plan, options, name
         self.notes = list(plan.notes)
         self.rows_read = 0
+        self.keeps_cells = False
+        self.more_files: Sequence[Source] = ()
         self._sample = Sample(max(50, _CELLS_IN_SAMPLE // max(10, len(plan.schema.features))))
         self._rows_seen = 0
         self._converter = Converter(plan.schema, plan.trained, plan.known_categories)
         self._roles = roles = plan.roles or Roles([], [], LabelChoice(None))
         key = plan.schema.key(plan.schema.label or 0)
         self._classes = Classes(key, roles.label.by_position, options, plan.known_labels)
-        self._texts = {at: Texts(options.na_values) for at in roles.categories}
+        self._texts = {at: Texts(options.na_values) for at in plan.categories}
         self._losses = Losses(options, plan.possible_header)
 
     @property
@@ -89,15 +92,59 @@ class Table:
         return whole.replace(X=list(map(list, whole.X)), notes=list(self.notes), source=self.schema)
 
     def chunks(self, extras: bool = True) -> Iterator[Dataset]:
-        """The rows, as tuples, a block at a time. `extras` are their names and categories."""
+        """The rows, as tuples, a block at a time. `extras` are their names and categories.
+
+        The rows of any `more_files` follow, with their columns matched to this file's.
+        """
+        first = None
         for records, is_last in _with_last(self.plan.records):
             chunk = self._convert(records, is_last, extras)
-            self._sample.add(chunk)
-            self.rows_read += len(chunk)
-            report(f"reading: {self.rows_read:,} rows")
-            if chunk.X:
-                yield chunk
+            first = first or chunk
+            yield from self._counted(chunk)
         self._finish()
+        for source in self.more_files:
+            assert first
+            for chunk in self._chunks_of(source, first, extras):
+                yield from self._counted(chunk)
+
+    def _counted(self, chunk: Dataset) -> Iterator[Dataset]:
+        self._sample.add(chunk)
+        self.rows_read += len(chunk)
+        report(f"reading: {self.rows_read:,} rows")
+        if chunk.X:
+            yield chunk
+
+    def _chunks_of(self, source: Source, first: Dataset, extras: bool) -> Iterator[Dataset]:
+        """Another file's rows, in the shape of this file's `first` chunk."""
+        ours, beside = self.schema, first.categories.positions if first.categories else []
+        whole = ours.with_features(
+            sorted(ours.features + beside) if beside else ours.features, beside
+        )
+
+        def planner(text: Text, options: Options) -> Plan:
+            plan = with_label(match_plan(text, options, whole))
+            moved = dict(zip(whole.features, plan.schema.features)).__getitem__
+            schema = plan.schema.with_features(list(map(moved, ours.features)))
+            return plan._replace(
+                schema=schema, amounts=self.plan.amounts, categories=list(map(moved, beside))
+            )
+
+        self.announce()
+        with open_table(source, self._options, planner) as other:
+            other._classes = self._classes
+            for chunk in other.chunks(extras):
+                count, extra = len(chunk), first.categories and chunk.categories
+                yield first.replace(
+                    X=chunk.X,
+                    y=chunk.y,
+                    lines=chunk.lines,
+                    names=first.names and [None] * count,
+                    row_numbers=range(self._rows_seen, self._rows_seen + count),
+                    categories=extra
+                    and first.categories
+                    and first.categories._replace(columns=extra.columns),
+                )
+                self._rows_seen += count
 
     def _convert(self, records: Records, is_last: bool, extras: bool) -> Dataset:
         rows, lines = records
@@ -144,6 +191,8 @@ class Table:
             source=schema,
             in_time_order=roles.has_timestamp,
         )
+        if raw and self.keeps_cells:
+            data.cells = list(zip(*raw))
         if raw and roles.name is not None:
             data.names = [plain_text(cell) or None for cell in raw[roles.name]]
         if raw and self._texts:

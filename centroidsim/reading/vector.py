@@ -6,6 +6,7 @@ import csv
 from collections.abc import Sequence
 from typing import Any
 
+from ..data.columns import Columns, locate
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, counted, listing
 from .convert import Converter
@@ -14,12 +15,15 @@ from .convert import Converter
 def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[Any]:
     """A value for each feature, read by the rules for a file's cells.
 
+    It may name its columns, as `mass=4500,island=Biscoe` does, and the others are then gaps.
     With semicolons between its values, it may have decimal commas. The numbers alone will do,
     and the categories are then gaps. `notes` help to explain a wrong count.
     """
     delimiter, count = ";" if ";" in text else ",", len(schema.features)
     cells = split_cells(text, delimiter)
     called = f"the vector {brief(text.strip())}"
+    if all("=" in cell for cell in cells) and cells:
+        cells = _in_order_of(cells, schema)
     if len(cells) == len(schema.numeric()) < count:
         numbers = iter(cells)
         cells = ["" if at in schema.text else next(numbers) for at in schema.features]
@@ -39,6 +43,16 @@ def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[A
         fault.row = called
         raise fault
     return [column[0] for column in features]
+
+
+def _in_order_of(pairs: list[str], schema: Schema) -> list[str]:
+    """The values of `name=value` pairs, one for each feature."""
+    names, _, values = zip(*(pair.partition("=") for pair in pairs))
+    places = locate(names, Columns(len(schema.features), schema.feature_names()))
+    if len(set(places)) < len(places):
+        raise CentroidsimError("the vector names a column twice")
+    by_place = dict(zip(places, values))
+    return [by_place.get(at, "") for at in range(len(schema.features))]
 
 
 def split_cells(text: str, delimiter: str = ",") -> list[str]:

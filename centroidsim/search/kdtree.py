@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterator
 from itertools import starmap
 from math import inf
 from struct import Struct, iter_unpack
@@ -24,14 +25,14 @@ Node = Any
 class KDTree:
     """Halves the rows by count, so that duplicates cannot make it deep."""
 
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, leaf_rows: int = _LEAF_ROWS) -> None:
         self._scan = scan
         self._format = f"<{scan.width}d"
         packed = list(starmap(Struct(self._format).pack, scan.rows))
         columns = [array("d", [row[at] for row in scan.rows]) for at in range(scan.width)]
         self._box = [(min(column), max(column)) for column in columns]
         spans = [high - low for low, high in self._box]
-        self._root = _grow(list(range(len(packed))), spans, columns, packed)
+        self._root = _grow(list(range(len(packed))), spans, columns, packed, leaf_rows)
 
     def nearest(self, query: Row, k: int) -> list[Hit]:
         """The k nearest rows, sorted."""
@@ -88,16 +89,29 @@ class KDTree:
             shortlist += node[0]
         return self._scan.within(query, radius, shortlist)
 
+    def splits(self) -> Iterator[tuple[list[float], list[float]]]:
+        """Each split, as two opposite corners of the wall that it puts across its box."""
+        low, high = map(list, zip(*self._box))
+        waiting = [(self._root, low, high)]
+        for node, low, high in waiting:
+            if type(node) is tuple:
+                column, split, lower, upper = node
+                start, end = low.copy(), high.copy()
+                start[column] = end[column] = split
+                waiting += (lower, low, end), (upper, start, high)
+                yield start, end
+
 
 def _grow(
     numbers: list[int],
     spans: list[float],
     columns: list[array[float]],
     packed: list[bytes],
+    leaf_rows: int,
     sorted_by: int | None = None,
 ) -> Node:
     """Split on the widest column. `spans` is each column's range when it was last looked at."""
-    if len(numbers) <= _LEAF_ROWS:
+    if len(numbers) <= leaf_rows:
         return [array("I", numbers), b"".join([packed[row] for row in numbers])]
     at, widest = sorted_by, max(spans)
     if at is None or len(numbers) < _ROWS_TO_CUT_AGAIN or spans[at] < widest / 4:
@@ -107,5 +121,5 @@ def _grow(
     for side in numbers[:middle], numbers[middle:]:
         narrower = spans.copy()
         narrower[at] = column[side[-1]] - column[side[0]]
-        sides.append(_grow(side, narrower, columns, packed, at))
+        sides.append(_grow(side, narrower, columns, packed, leaf_rows, at))
     return (at, column[numbers[middle]], *sides)

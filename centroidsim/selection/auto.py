@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import inf
 from operator import eq
 from typing import Any, TypeVar, cast
@@ -9,6 +10,7 @@ from typing import Any, TypeVar, cast
 from ..data.cells import MIXED
 from ..data.checks import check_table, labelled
 from ..data.columns import Columns
+from ..data.dataset import Dataset
 from ..data.labels import accuracy
 from ..data.schema import Schema
 from ..errors import CentroidsimError, check_choice, check_count, check_number, require
@@ -17,6 +19,7 @@ from ..learning.features import curve
 from ..metrics import Metric
 from ..models.base import Answer, Answers, Classifier, Model, Predictor, Regressor
 from ..models.neighbors import WEIGHTS
+from ..models.reasons import Explanation
 from ..models.records import Record, Step
 from ..reading.tasks import with_amounts
 from ..support.parallel import processes
@@ -90,6 +93,17 @@ class Auto(Predictor):
 
     def categories(self) -> dict[int, list[str]]:
         return cast("dict[int, list[str]]", self.best_.categories())
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        return cast("list[Explanation]", self.best_.reasons(data, predictions))
+
+    def training_rows(self) -> Dataset | None:
+        return cast("Dataset | None", self.best_.training_rows())
+
+    def add_to_centroids(self, chunks: Iterable[Dataset]) -> None:
+        """Add labelled rows to a winner that is a centroid model. Its score stays as it was."""
+        best = self.best_.move_centroids(chunks, add=True)
+        self._keep(best, self.description_, self.score_, self.baseline_, self._calibration)
 
     def describe(self) -> list[Step]:
         self.fitted_columns()

@@ -110,7 +110,7 @@ class Trials:
         if candidate.model == CENTROID:
             model = candidate.centroid(search.balanced).fit(data, labels, part=part)
             return (
-                model.refit_centroids([data.replace(y=labels)])
+                model.move_centroids([data.replace(y=labels)])
                 if len(data) > len(self.data)
                 else model
             )

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import Any
 
+from ..errors import CentroidsimError
+
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     """Write beside the target, then swap the finished file into its place."""
@@ -77,3 +79,23 @@ class Spool(ExitStack):
         if self._file:
             self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._count))
+
+
+def check_svg_name(path: str | os.PathLike[str]) -> None:
+    """Refuse a name that promises another kind of picture."""
+    ending = os.path.splitext(path)[1].lower()
+    if ending in (
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".gif",
+        ".pdf",
+        ".bmp",
+        ".tif",
+        ".tiff",
+        ".webp",
+        ".eps",
+    ):
+        raise CentroidsimError(
+            f"pictures are SVG, which a {ending} file cannot hold", "end the name in .svg"
+        )

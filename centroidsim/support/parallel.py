@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
@@ -15,13 +15,15 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from ..errors import check_count
-from .progress import listener
+from .progress import listener, with_progress
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # Quicker items are not worth sending to another process, nor less work worth starting one.
 _SECONDS_FOR_AN_ITEM, _SECONDS_IN_ALL = 0.015, 0.15
+
+_BATCH = 200
 
 _allowed: ContextVar[int] = ContextVar("processes", default=1)
 _task: ContextVar[Callable[[Any], Any]] = ContextVar("task")
@@ -63,6 +65,19 @@ def parallel_map(
             and took * left > _SECONDS_IN_ALL
         ):
             yield from _in_processes(function, rest, int(min(workers, left)))
+
+
+def in_batches(
+    function: Callable[[T], R], items: Sequence[T], doing: str, n_jobs: int | None = None
+) -> list[R]:
+    """A quick function of each of many items, with progress, and in other processes if allowed."""
+    batches = [items[at : at + _BATCH] for at in range(0, len(items), _BATCH)]
+    found = parallel_map(partial(_map_list, function), batches, len(batches), n_jobs)
+    return list(chain.from_iterable(with_progress(found, len(batches), f"{doing}, batch")))
+
+
+def _map_list(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    return list(map(function, items))
 
 
 def _in_processes(function: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:

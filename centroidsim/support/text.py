@@ -46,6 +46,13 @@ def figure(value: float, places: int = 3) -> str:
     return f"{value:.3g}"
 
 
+def short(value: object) -> str:
+    """A value for a sentence. A number keeps about four digits, and None is "missing"."""
+    if not isinstance(value, float):
+        return "missing" if value is None else str(value)
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
 def _acts(letter: str) -> bool:
     return (
         category(letter) in ("Cc", "Cs", "Zl", "Zp")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from ..data.cells import ANY, Row, as_list
@@ -50,6 +51,14 @@ class Transformer(Model):
         columns = self.fitted_columns()
         names = columns.names if input_features is None else list(input_features)
         return self._names_out(names or [f"x{at}" for at in range(columns.width)]) or []
+
+    def sources(self) -> Sequence[int]:
+        """For each new column, the position of the column that it came from."""
+        return range(self.fitted_columns().width)
+
+    def undo(self, row: Row) -> Row:
+        """The row, or the likeliest one, that would give this new row or average of new rows."""
+        raise NotImplementedError
 
     def _add(self, data: Dataset) -> None:
         raise NotImplementedError

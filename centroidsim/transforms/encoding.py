@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..averages import present
 from ..data.cells import Row
 from ..data.columns import Columns, distinct_names, locate
 from ..data.dataset import Dataset
-from ..data.labels import in_order
+from ..data.labels import grouped, in_order
 from ..errors import CentroidsimError, brief, check_choice, check_positions, listing, require
 from ..models.records import OneHot, Record, Step
 from .base import Transformer
@@ -68,6 +69,18 @@ class OneHotEncoder(Transformer):
     def categories(self) -> dict[int, list[str]]:
         places = self._places.items()
         return {at: list(seen) for at, seen in places if all(type(c) is str for c in seen)}
+
+    def sources(self) -> Sequence[int]:
+        places, width = self._places, self.fitted_columns().width
+        return [at for at in range(width) for _ in places.get(at, [at])]
+
+    def undo(self, row: Row) -> Row:
+        parts, cells = grouped(row, self.sources()), []
+        for at in range(self._columns.width):
+            flags = parts.get(at, [None])
+            is_plain = at not in self._places or flags[0] is None
+            cells.append(flags[0] if is_plain else list(self._places[at])[flags.index(max(flags))])
+        return cells
 
     def describe(self) -> list[Step]:
         self.fitted_columns()

@@ -9,7 +9,7 @@ from typing import Any
 from ..averages import is_rounding, mean_and_deviation, present
 from ..data.cells import ANY, NUMBERS, Row, check_vector, quoted_numbers
 from ..data.checks import check_table, plain_query
-from ..data.columns import Columns, locate
+from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, check_positions, require
 from ..formulas import norm
@@ -58,6 +58,12 @@ class Scaler(Transformer):
         """Scaled rows, back in their own units."""
         data = check_table(X, self.fitted_columns(), ANY, no_copy=True)
         return self._like(X, data, self._apply(_unscaled, data), data.feature_names)
+
+    def undo(self, row: Row) -> Row:
+        row, values = list(row), _unscaled(pick(row, self._positions), self._offsets, self._scales)
+        for at, value in zip(self._positions, values):
+            row[at] = value
+        return row
 
     def transform_one(self, x: Any) -> Row:
         columns = self.fitted_columns()

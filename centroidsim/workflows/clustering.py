@@ -10,53 +10,75 @@ from ..data.checks import check_table
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, counted
 from ..evaluation.clusters import choose_k, suggest_eps
+from ..evaluation.segments import Segment, has_structure, segments_of
 from ..metrics import Metric
 from ..models.dbscan import DBSCAN, NOISE
 from ..models.kmeans import KMeans
+from ..space import points_of
 from ..support.progress import note
 from ..support.text import figure
-from .preparing import prepared, without_encoding
+from .preparing import columns_for, default_metric, prepared, without_encoding
 
 
 class Clustering(NamedTuple):
-    """Each row's cluster, with -1 for noise, and the method and its result in words."""
+    """Each row's cluster, with -1 for noise, and what is known about the clusters.
 
-    labels: list[int]
+    `is_real` is False if the rows show no gaps between them. `silhouettes` holds the score of
+    each k that was tried, and `data` the columns that were used.
+    """
+
+    labels: list[Any]
     summary: str
-    details: str = ""
+    segments: list[Segment]
+    is_real: bool
+    silhouettes: dict[int, float]
+    data: Dataset
 
 
 def cluster(
-    data: Dataset,
+    data: Any,
     *,
     n_clusters: int | str | None = None,
     eps: float | str | None = None,
     min_samples: int = 5,
-    metric: str | Metric = "euclidean",
+    metric: str | Metric | None = None,
     scale: str | None = None,
     random_state: int | None = 0,
 ) -> Clustering:
-    """Group the rows by k-means with `n_clusters`, or DBSCAN with `eps`. Either may be "auto"."""
+    """Group the rows by k-means with `n_clusters`, or DBSCAN with `eps`. Either may be "auto".
+
+    Unless a metric, a scale or a number for `eps` is given, the columns' units do not matter.
+    """
     if (n_clusters is None) == (eps is None):
         raise CentroidsimError("one method must be chosen", "give {n_clusters} or {eps}")
-    data = check_table(data, cells=ANY)
+    metric = default_metric(metric, scale) if eps in (None, "auto") else metric or "euclidean"
+    data = columns_for(check_table(data, cells=ANY), metric)
     metric = metric if eps is None else without_encoding(data, metric)
     rows, _ = prepared(data, scale, metric)
-    if eps is not None:
-        return _by_density(rows, eps, min_samples, metric)
+    space, _, points = points_of(rows, metric)
     k: Any = n_clusters
+    scores: dict[int, float] = {}
     if k == "auto":
         k, scores = choose_k(rows, metric=metric, random_state=random_state)
         note(
             f"chose k = {k} by silhouette: " + ", ".join(f"{n}: {s:.3f}" for n, s in scores.items())
         )
-    model = KMeans(k, metric=metric, random_state=random_state).fit(rows)
-    return Clustering(
-        model.labels_, f"k-means: {counted(k, 'cluster')}", f"inertia {figure(model.inertia_, 6)}"
+    if eps is None:
+        model = KMeans(k, metric=metric, random_state=random_state).fit(rows)
+        labels, summary = (
+            model.labels_,
+            f"k-means: {counted(k, 'cluster')}; inertia {figure(model.inertia_, 6)}",
+        )
+    else:
+        labels, summary = _by_density(rows, eps, min_samples, metric)
+    segments = segments_of(data, labels, points, space.metric)
+    is_real = len(segments) > 1 and (
+        eps not in (None, "auto") or has_structure(points, labels, space.metric)
     )
+    return Clustering(labels, summary, segments, is_real, scores, data)
 
 
-def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> Clustering:
+def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> tuple[list[Any], str]:
     if eps == "auto":
         eps = suggest_eps(rows, min_samples=least, metric=metric)
         note(f"chose eps = {eps!r}, at the knee of the distances to each row's nearest rows")
@@ -71,4 +93,4 @@ def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> Cl
             note(f"{problem}, and about {better:.3g} would suit", remedy)
     count, noise = max(present(labels)) + 1, labels.count(NOISE)
     found = f"{counted(count, 'cluster')}, {counted(noise, 'noise row')}"
-    return Clustering(labels, f"DBSCAN with eps {eps:.4g}: {found}")
+    return labels, f"DBSCAN with eps {eps:.4g}: {found}"

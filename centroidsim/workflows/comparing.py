@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..averages import mean_and_deviation
 from ..data.cells import ANY
@@ -21,12 +21,16 @@ from ..metrics import resolve
 from ..reading.tasks import AMOUNTS, CLASSES, infer_task, with_amounts
 from ..selection.auto import Auto
 from ..selection.folds import FOLDS, assign_folds
+from ..selection.trials import Trials
 from ..support.parallel import processes
 from ..support.randomness import generator
 from .classifying import CLASSROOM_METRICS
 from .learning import auto_model
 from .preparing import Textbook, columns_for
 from .textbook import Setup, fit_setup, try_setups
+
+if TYPE_CHECKING:
+    from ..plot.figure import Figure
 
 _LEARNED = "learned"
 
@@ -155,7 +159,54 @@ def _of_learned(
         measure, tested.method, ranking, auto.description_, lambda: auto, tested.truth, found[0]
     )
     report.failures = failures
+    report.score_for_each_k = partial(_scores_by_k, trials, measure)
     return report
+
+
+def _scores_by_k(trials: Trials, measure: str) -> dict[int, float]:
+    """The held-out score of the best kNN candidate, with each of the k that were tried."""
+    knn = [candidate for candidate in trials.guesses if candidate.k]
+    best = trials.best(knn)
+    alike = [c for c in knn if c._replace(k=best.k) == best]
+    return {c.k: SCORERS[measure](trials.truth, trials.own_predictions(c)) for c in alike}
+
+
+def _textbook_by_k(
+    best: Setup,
+    settings: Textbook,
+    splits: list[tuple[Dataset, Dataset]],
+    truth: list[Any],
+    measure: str,
+) -> dict[int, float]:
+    """The score of kNN, under the winner's metric and scale, for a few k."""
+    scores = {}
+    for k in 1, 3, 5, 9, 15, 25:
+        setups = [best._replace(model="knn")]
+        for found in try_setups(
+            setups, settings._replace(n_neighbors=k), splits, measure == R_SQUARED
+        )[0].values():
+            scores[k] = SCORERS[measure](truth, found)
+    return scores
+
+
+def report_plot(report: Report) -> Figure:
+    """The winner's confusion matrix or, for amounts, its predictions; and kNN's score against k."""
+    from ..plot.figure import stacked
+    from ..plot.points import scatter
+    from ..plot.results import confusion_plot, score_plot
+
+    if report.measure == R_SQUARED:
+        pairs = Dataset(
+            list(zip(report.truth, report.predictions)), None, ["true amount", "prediction"]
+        )
+        figures = [scatter(pairs, title="The winner's predictions")]
+    else:
+        figures = [
+            confusion_plot(report.truth, report.predictions, title="The winner's predictions")
+        ]
+    if scores := report.score_for_each_k():
+        figures.append(score_plot(scores, y_name=report.measure, title="How many neighbours?"))
+    return stacked(figures)
 
 
 def _of_textbook(
@@ -206,6 +257,7 @@ def _of_textbook(
         predictions[best],
     )
     report.failures = failures
+    report.score_for_each_k = partial(_textbook_by_k, best, textbook, splits, tested.truth, measure)
     return report
 
 

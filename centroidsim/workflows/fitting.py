@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..data.dataset import Dataset
 from ..data.labels import accuracy
@@ -38,6 +39,8 @@ class Fitted(NamedTuple):
     baseline: float | None
 
     def __str__(self) -> str:
+        if not self.measure:
+            return f"The model is {self.description}."
         if self.score is None or self.baseline is None:
             return (
                 f"The model is {self.description}; there are too few rows or classes to score it."
@@ -47,7 +50,7 @@ class Fitted(NamedTuple):
 
 
 def fit_csv(
-    source: Source,
+    source: Source | Sequence[Source],
     *,
     model: str | None = None,
     metric: str | Metric | None = None,
@@ -60,14 +63,26 @@ def fit_csv(
     n_jobs: int | None = None,
     **options: Any,
 ) -> Fitted:
-    """Fit a model on a file. `options` are those of `read_csv`, but `task` is inferred.
+    """Fit a model on a file, or a list of them. `options` are `read_csv`'s, but `task` is inferred.
 
     With `metric`, `scale` or `max_distance` it is the textbook's model. Otherwise the distance, the
-    model and k are chosen.
+    model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
     """
-    with open_table(source, options_from({"task": "auto", **options})) as table, Spool() as spool:
-        amounts = table.plan.amounts
-        if metric is None and scale is None and max_distance is None:
+    source, *more = cast(Any, source if type(source) in (list, tuple) else [source])
+    with (
+        open_table(cast(Source, source), options_from({"task": "auto", **options})) as table,
+        Spool() as spool,
+    ):
+        amounts, table.more_files = table.plan.amounts, more
+        if table.schema.label is None:
+            from .learning import fit_monitor, read_bounded
+
+            if model or weights or scoring or max_distance is not None:
+                raise CentroidsimError(
+                    "with no label the model is a monitor, which takes only k, a metric and a scale"
+                )
+            finish = partial(fit_monitor, read_bounded(table, None), metric, scale, n_neighbors)
+        elif metric is None and scale is None and max_distance is None:
             from .learning import auto_model, fit_auto, read_bounded
 
             auto = auto_model(amounts, model, n_neighbors, weights, scoring, random_state)

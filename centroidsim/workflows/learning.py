@@ -6,15 +6,19 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..data.sampling import Sample
+from ..errors import counted
 from ..evaluation.scores import measure_for
+from ..metrics import Metric
 from ..models.mahalanobis import MahalanobisCentroid
+from ..models.novelty import NoveltyDetector
+from ..models.pipeline import chained
 from ..reading.table import Table
 from ..selection.auto import Auto, AutoClassifier, AutoRegressor
 from ..selection.trials import MOST_ROWS
 from ..support.files import Spool
 from ..support.progress import note, tracked
-from .preparing import Textbook
-from .textbook import refuse_no_label, without_unlabelled
+from .preparing import Textbook, columns_for, default_metric, transformers, without_encoding
+from .textbook import without_unlabelled
 
 # Past this many rows, the model is chosen on a sample, so that memory stays bounded.
 MOST_ROWS_IN_MEMORY = 100_000
@@ -41,22 +45,40 @@ def auto_model(
     )
 
 
-def read_bounded(table: Table, spool: Spool) -> Dataset:
-    """The labelled rows or, of a large file, a sample. All its rows then wait in the spool."""
-    refuse_no_label(table)
-    sample = Sample(MOST_ROWS_IN_MEMORY, by_class=not table.plan.amounts)
+def read_bounded(table: Table, spool: Spool | None) -> Dataset:
+    """The rows or, of a large file, a sample. All its rows then wait in any spool."""
+    has_label = table.schema.label is not None
+    sample = Sample(MOST_ROWS_IN_MEMORY, by_class=has_label and not table.plan.amounts)
     for chunk in filter(None, map(without_unlabelled, table.chunks())):
-        chunk = chunk.replace(names=None, lines=None, row_numbers=None)
         if sample.share == 1 and len(sample.data) + len(chunk) > MOST_ROWS_IN_MEMORY:
-            spool.add(sample.data)
+            if spool is not None:
+                spool.add(sample.data)
             sample.most = 2 * MOST_ROWS
             sample.thin_to(MOST_ROWS)
-        if sample.share < 1:
+        if sample.share < 1 and spool is not None:
             spool.add(chunk)
-        sample.add(chunk)
+        sample.add(chunk.replace(lines=None))
     if sample.share < 1 and len(sample.data) > MOST_ROWS:
         sample.thin_to(MOST_ROWS)
     return sample.data.replace(source=table.schema)
+
+
+def fit_monitor(
+    data: Dataset, metric: str | Metric | None, scale: str | None, n_neighbors: int | None
+) -> tuple[Any, ...]:
+    """A novelty detector and its description. It has no score."""
+    metric = default_metric(metric, scale)
+    data = columns_for(data, metric)
+    metric = without_encoding(data, metric)
+    detector = NoveltyDetector(5 if n_neighbors is None else n_neighbors, metric=metric)
+    model = chained([*transformers(data, scale, metric), detector]).fit(data)
+    words = (
+        f"a monitor: a row is too far if its mean distance to the {detector.n_neighbors} nearest "
+        "of "
+        f"{counted(len(data), 'row')} is over {detector.limit_:.3g}, as about 1 ordinary row in "
+        "100 is"
+    )
+    return model, words, "", None, None
 
 
 def fit_auto(auto: Auto, data: Dataset, table: Table, spool: Spool) -> tuple[Any, ...]:
@@ -65,7 +87,7 @@ def fit_auto(auto: Auto, data: Dataset, table: Table, spool: Spool) -> tuple[Any
     if spool:
         kept = "it keeps those rows"
         if isinstance(auto.best_, MahalanobisCentroid):
-            auto.best_.refit_centroids(tracked(spool, "averaging every row, block"))
+            auto.best_.move_centroids(tracked(spool, "averaging every row, block"))
             kept = "its centroids are the averages of all rows"
         note(
             f"the model was chosen on a sample of {len(data):,} of the {table.rows_read:,} rows, "

@@ -13,7 +13,7 @@ from ..data.cells import all_finite
 from ..data.columns import Columns, pick
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_number
-from ..models.base import Classifier, Predictor, Regressor
+from ..models.base import Classifier, Clusterer, Predictor, Regressor
 from ..models.pipeline import chained, steps_of
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
@@ -43,16 +43,20 @@ def predict_csv(
     source: Source,
     *,
     max_distance: float | None = None,
+    explain: bool = False,
     n_jobs: int | None = None,
     **options: Any,
 ) -> Iterator[Predictions]:
     """Answer every row of a file, a batch at a time. No bad row stops the run.
 
     From a pipe, each line is answered as it arrives. `max_distance` replaces the model's own limit.
+    `explain` adds each answer's `Explanation`, under "because".
     """
     last = steps_of(model)[-1]
     if not isinstance(last, Predictor):
         raise CentroidsimError(f"the model is a {type(last).__name__}, which cannot predict")
+    if explain and isinstance(last, Clusterer):
+        raise CentroidsimError(f"a {type(last).__name__} gives no reasons", "leave out {explain}")
     limit = inf if max_distance is None else check_number("max_distance", max_distance)
     if max_distance is not None and hasattr(last, "best_"):
         note("this model's distances are learned, so the limit is not in the file's units")
@@ -63,6 +67,9 @@ def predict_csv(
         if isinstance(last, Regressor)
         else ["confidence"] * isinstance(last, Classifier)
     )
+    extras += ["because"] * explain
+    is_monitor = hasattr(last, "limit_")
+    limit = last.limit_ if hasattr(last, "limit_") and max_distance is None else limit
     model = chained([_lenient(step, max_distance) for step in steps_of(model)])
     encodings = dict.fromkeys([reading.encoding, options.get("encoding", trained.encoding)])
     with open_text(source, *encodings, follow=True) as text:
@@ -75,7 +82,13 @@ def predict_csv(
             rows = waiting.popleft()
             done += len(rows.cells[0])
             report(f"predicting: {done:,} rows")
-            answers["status"] = _statuses(answers, errors, limit, extras)
+            answers["status"] = _statuses(
+                answers, errors, limit, [] if is_monitor else ["prediction", *extras]
+            )
+            if is_monitor:
+                answers["prediction"] = [
+                    {OK: 1, TOO_FAR: -1}.get(status) for status in answers["status"]
+                ]
             answers["note"] = _notes(rows.features, titles, known_sets, errors)
             order = "prediction", "distance", "status", "note", *extras
             yield Predictions(
@@ -112,6 +125,8 @@ def _answers(
         some = waiting.pop()
         try:
             found = dict(zip(names, model.answers(pick(rows, some)))) if some else {}
+            if some and "because" in extras:
+                found["because"] = model.explain_all(pick(rows, some))
         except CentroidsimError as error:
             # Halving the batch finds the rows at fault.
             if len(some) > 1:
@@ -129,9 +144,9 @@ def _statuses(
     answers: dict[str, list[Any]],
     errors: dict[int, CentroidsimError],
     limit: float,
-    extras: list[str],
+    withheld: list[str],
 ) -> list[str]:
-    """Each row's status. The answer of a row that is too far is taken away."""
+    """Each row's status. A row that is too far loses its answers in the `withheld` columns."""
     predictions, distances = answers["prediction"], answers["distance"]
     statuses = [OK] * len(predictions)
     for at in range(len(statuses)) if limit < inf or None in set(predictions) else ():
@@ -142,7 +157,7 @@ def _statuses(
             errors[at] = CentroidsimError("there is no value to go by")
         elif predictions[at] is None or distances[at] > limit:
             statuses[at] = TOO_FAR
-            for name in "prediction", *extras:
+            for name in withheld:
                 answers[name][at] = None
     return statuses
 

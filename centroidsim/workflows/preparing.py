@@ -90,6 +90,11 @@ class Textbook(NamedTuple):
         return kind(k, metric=self.metric, weights=self.weights or "uniform")
 
 
+def default_metric(metric: str | Metric | None, scale: str | None) -> str | Metric:
+    """The metric that was named; or Euclidean, if a scale was; or else one that needs no units."""
+    return metric or ("euclidean" if scale else "standardized")
+
+
 def columns_for(data: Dataset, metric: str | Metric) -> Dataset:
     """The table as a metric takes it: a learned metric takes the categories too."""
     return (

@@ -1,50 +1,112 @@
-"""The neighbours of one row of a table, and the matrix of all its rows."""
+"""The rows of a table that are nearest to some queries, and the matrix of all its rows."""
 
 from __future__ import annotations
 
-from ..data.cells import Row
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from ..data.cells import ANY, Row, as_list
+from ..data.checks import check_table
+from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError
-from ..metrics import Metric
-from ..search.index import Neighbor, NeighborIndex
+from ..data.labels import grouped
+from ..errors import CentroidsimError, check_count, counted
+from ..metrics import Metric, resolve
+from ..search.index import Neighbor
+from ..search.methods import Search
 from ..search.pairwise import pairwise_distances, similarity_matrix
-from .preparing import one_through, prepared, without_encoding
+from ..space import points_of
+from ..support.parallel import in_batches
+from .preparing import columns_for, default_metric, one_through, prepared, without_encoding
+
+_BOUNDED = ("cosine", "jaccard", "gower")
 
 
 def nearest_rows(
     data: Dataset,
-    query: Row | int,
+    queries: Sequence[Row | Mapping[str, Any] | int | str],
     k: int | None = None,
     *,
-    metric: str | Metric = "euclidean",
+    metric: str | Metric | None = None,
     scale: str | None = None,
-) -> list[Neighbor]:
-    """The rows nearest to a vector, or to the row with this number. By default there are five."""
-    metric = without_encoding(data, metric)
-    rows, steps = prepared(data, scale, metric)
-    # One query does not repay building anything.
-    index = NeighborIndex(rows, metric, method="scan")
-    k = max(1, min(5, len(data) - isinstance(query, int))) if k is None else k
-    if isinstance(query, int):
-        return index.nearest_to_row(query, k)
-    return index.nearest(one_through(steps, query), k)
+) -> list[list[Neighbor]]:
+    """For each query, the k nearest rows. By default there are five, and units do not matter.
 
+    A query is a row's name, its place in the Dataset, a dict of some columns, or a row. It is
+    compared on the columns that it has.
 
-def row_numbered(data: Dataset, number: int) -> int:
-    """Where the row that has this number in the file stands in the Dataset."""
-    numbers = data.row_numbers or range(len(data))
-    if number not in numbers:
-        why = (
-            "it was left out" if 0 <= number < numbers[-1] else f"rows run from 0 to {numbers[-1]}"
+    >>> pets = Dataset([[4, "fur"], [30, "fur"], [3, "scales"]], None, ["mass", "coat"])
+    >>> nearest_rows(pets, [{"mass": 25}], k=1)[0][0].row
+    1
+    """
+    metric = default_metric(metric, scale)
+    data = columns_for(check_table(data, cells=ANY), metric)
+    asked = [_as_query(data, query) for query in queries]
+    found: list[list[Neighbor]] = [[] for _ in asked]
+    patterns = (tuple(at for at, cell in enumerate(row) if cell is not None) for row, _ in asked)
+    for columns, numbers in grouped(range(len(asked)), patterns).items():
+        if not columns:
+            raise CentroidsimError(f"query {numbers[0]} has no value at all")
+        table = data if len(columns) == len(data.X[0]) else data.select(columns)
+        chosen = without_encoding(table, metric)
+        rows, steps = prepared(table, scale, chosen)
+        space, _, points = points_of(rows, chosen)
+        search = Search(points, space.metric).expect(len(numbers))
+        wanted = space.points(
+            space.table([one_through(steps, pick(asked[n][0], columns)) for n in numbers])
         )
-        raise CentroidsimError(f"there is no row {number}; {why}")
-    return numbers.index(number)
+        cases = [(point, asked[n][1]) for point, n in zip(wanted, numbers)]
+        for n, hits in zip(numbers, in_batches(partial(_nearest, search, k), cases, "searching")):
+            found[n] = hits
+    return found
+
+
+def _as_query(data: Dataset, query: Any) -> tuple[Row, int | None]:
+    """A query's values in the table's columns, and its own row if it is one."""
+    if isinstance(query, (str, int)):
+        row = (
+            data.row_named(query)
+            if isinstance(query, str)
+            else check_count("the row", query, 0, len(data) - 1)
+        )
+        return data[row], row
+    width = len(data.X[0])
+    if isinstance(query, Mapping):
+        values = dict(
+            zip(locate(list(query), Columns(width, data.layout.titles())), query.values())
+        )
+    else:
+        cells, numeric = (
+            as_list(query, "a query", "a row, a dict or a name"),
+            data.numeric_columns(),
+        )
+        if len(cells) not in (width, len(numeric)):
+            raise CentroidsimError(
+                f"the query has {counted(len(cells), 'value')}, but the rows have {width}"
+            )
+        values = dict(zip(range(width) if len(cells) == width else numeric, cells))
+    return [values.get(at) for at in range(width)], None
+
+
+def _nearest(search: Search, k: int | None, case: tuple[Row, int | None]) -> list[Neighbor]:
+    point, own = case
+    others = len(search.rows) - (own is not None)
+    k = check_count("k", max(1, min(5, others)) if k is None else k, rows=others)
+    hits = search.nearest(point, k + (own is not None))
+    return [Neighbor(row, distance) for distance, row in hits if row != own][:k]
 
 
 def table_matrix(
     data: Dataset, *, metric: str | Metric, scale: str | None = None, similarity: bool = False
 ) -> list[list[float]]:
     """The distance, or the similarity, between every pair of rows."""
+    distance = resolve(metric)
+    if similarity and distance.builtin and distance.name not in _BOUNDED:
+        problem = f"1 - distance is no similarity under {distance.name}, whose distances can pass 1"
+        raise CentroidsimError(
+            problem, "use cosine, jaccard or gower as the {metric}, or leave out {similarity}"
+        )
     metric = without_encoding(data, metric)
     rows, _ = prepared(data, scale, metric)
     return (similarity_matrix if similarity else pairwise_distances)(rows, metric=metric)

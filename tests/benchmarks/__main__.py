@@ -9,6 +9,7 @@ from .data import SHAPES
 GROUPS = {
     "process": whole_process.rows,
     "jobs": whole_process.jobs,
+    "answers": whole_process.answers,
     "centroid": inner_loops.centroid,
     "search": inner_loops.search,
     "tree": inner_loops.tree,

@@ -46,6 +46,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 table = pandas.read_csv(sys.argv[1], header=None)
 HistGradientBoostingClassifier().fit(table.iloc[:, :-1].to_numpy(), table.iloc[:, -1])
 """
+OUTLIER_PEER = """
+import sys, pandas
+from sklearn.neighbors import LocalOutlierFactor
+from sklearn.preprocessing import StandardScaler
+rows = StandardScaler().fit_transform(pandas.read_csv(sys.argv[1], header=None).iloc[:, :-1])
+print(LocalOutlierFactor(5).fit(rows).negative_outlier_factor_.argsort()[:10])
+"""
 PANDAS = "pandas + scikit-learn"
 
 
@@ -156,6 +163,29 @@ def jobs(shape):
                 times,
                 1.5,
             )
+
+
+def answers(shape):
+    with TemporaryDirectory() as folder:
+        path, model, monitor, svg = (Path(folder, n) for n in ("a.csv", "a", "b", "a.svg"))
+        _write(path, 20_000, 10, shape)
+        times = race(job(folder, "-c", OUTLIER_PEER, path), ours(folder, "outliers", path), 2)
+        notes = f"{peak_mib(folder, 'outliers', path):.0f} MiB"
+        yield row("`outliers`, 20,000 x 10", "`LocalOutlierFactor`", times, None, notes=notes)
+        ours(folder, "fit", path, "-o", model)()
+        unlabelled = ["--label", "none", "--ignore", "10"]
+        for called, command in (
+            ("neighbors --row", ["neighbors", path, "--row", 7]),
+            ("neighbors --queries", ["neighbors", path, "--queries", path, "--format", "csv"]),
+            ("cluster -k auto --svg", ["cluster", path, "-k", "auto", "--svg", svg]),
+            ("evaluate --svg", ["evaluate", path, "--svg", svg]),
+            ("predict --explain", ["predict", model, path, "--explain", "--format", "csv"]),
+            ("fit --update", ["fit", path, "--update", model, "-o", monitor]),
+            ("fit --label none", ["fit", path, *unlabelled, "-o", monitor]),
+            ("predict MONITOR", ["predict", monitor, path, "--format", "csv"]),
+        ):
+            time, peak = seconds(ours(folder, *command)), peak_mib(folder, *command)
+            yield f"| `{called}`, 20,000 x 10 | | | {duration(time)} | | | {peak:.0f} MiB |"
 
 
 def _write(path, count, width, shape, gaps=0.0):

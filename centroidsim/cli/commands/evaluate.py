@@ -10,12 +10,13 @@ from ...reading.functions import read_csv, read_like
 from ...reading.tasks import AMOUNTS, CLASSES
 from ...storage import save
 from ...support.text import table_lines
-from ...workflows.comparing import evaluate
+from ...workflows.comparing import evaluate, report_plot
 from ...workflows.preparing import columns_for
 from .. import arguments
 from ..arguments import in_flags, reading_options
 from ..inputs import model_options, source_of
 from ..output import print_table, say
+from ..rows import save_figure
 from ..terminal import remark
 
 
@@ -28,6 +29,7 @@ def configure(parser: arguments.Parser) -> None:
     )
     parser.add_argument("-o", "--output", metavar="MODEL", help="save the winner in this file")
     arguments.add_learning(parser)
+    arguments.add_svg(parser, axes=False)
     arguments.add_format(parser)
 
 
@@ -43,6 +45,8 @@ def run(args: Namespace) -> None:
     if args.output:
         save(report.model, args.output)
         remark(f"saved {args.output}")
+    if args.svg:
+        save_figure(report_plot(report), args.svg)
     if args.format == "table":
         for part in report.sections(in_flags):
             for line in [part] if isinstance(part, str) else table_lines(*part):

@@ -5,20 +5,23 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 
-from ...errors import listing
-from ...storage import save
+from ...errors import CentroidsimError, listing
+from ...reading.sources import Source
+from ...storage import load, save
 from ...workflows.fitting import fit_csv
 from .. import arguments
 from ..arguments import reading_options
-from ..inputs import model_options, source_of
+from ..inputs import metric_name, model_options, source_of
 from ..output import print_table
 from ..terminal import remark
 
 
 def configure(parser: arguments.Parser) -> None:
     arguments.add_file(parser)
+    parser.add_argument("more", metavar="FILE", nargs="*", help="more files with the same columns")
+    parser.add_argument("-o", "--output", metavar="MODEL", help="the JSON file to write")
     parser.add_argument(
-        "-o", "--output", metavar="MODEL", required=True, help="the JSON file to write"
+        "--update", metavar="MODEL", help="add the rows to this model, and save it again or to -o"
     )
     arguments.add_learning(parser)
     parser.add_argument(
@@ -31,7 +34,12 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    fitted = fit_csv(source_of(args.file), **model_options(args), **reading_options(args))
+    sources = list(map(source_of, [args.file, *args.more]))
+    if args.update:
+        return _update(args, sources)
+    if not args.output:
+        raise CentroidsimError("say where to save the model", "add -o MODEL")
+    fitted = fit_csv(sources, **model_options(args), **reading_options(args))
     save(fitted.model, args.output)
     facts = {"model": fitted.description, "score": fitted.score, "baseline": fitted.baseline}
     if args.format == "json":
@@ -42,3 +50,15 @@ def run(args: Namespace) -> None:
         remark(str(fitted))
     classes = getattr(fitted.model, "classes_", None)
     remark(f"saved {args.output}" + (f", with the classes {listing(classes)}" if classes else ""))
+
+
+def _update(args: Namespace, sources: list[Source]) -> None:
+    from ...workflows.updating import update_csv
+
+    if model_options(args).keys() - {"metric"}:
+        raise CentroidsimError(
+            "--update keeps the model's settings", "leave the others out, or fit again"
+        )
+    model = load(args.update, metric=args.metric and metric_name(args.metric))
+    save(update_csv(model, sources, **reading_options(args)), args.output or args.update)
+    remark(f"saved {args.output or args.update}, with the new rows added")

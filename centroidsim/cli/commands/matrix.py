@@ -16,6 +16,8 @@ from ..inputs import metric_name, source_of
 from ..output import print_table
 from ..rows import identity, identity_header, save_figure
 
+_MOST_NAMES_TO_DRAW = 35
+
 
 def configure(parser: arguments.Parser) -> None:
     arguments.add_file(parser)
@@ -35,9 +37,11 @@ def run(args: Namespace) -> None:
         if args.format == "table" and sys.stdout.isatty():
             return
     rows = (identity(data, at) + row for at, row in enumerate(tracked(matrix, "writing")))
+    names = data.names or []
+    is_named = names and all(names) and len(set(names)) == len(names) and args.format == "table"
     print_table(
         args.format,
-        [*identity_header(data), *map(data.number_of, range(len(data)))],
+        [*identity_header(data), *(names if is_named else map(data.number_of, range(len(data))))],
         rows,
         places=6,
     )
@@ -51,6 +55,8 @@ def _draw(matrix: list[list[float]], data: Dataset, value: str, path: str) -> No
         order = sorted(range(len(data)), key=labels.__getitem__)
         matrix, labels = [pick(matrix[row], order) for row in order], pick(labels, order)
         axis = f"rows, grouped by {data.label_name or 'label'}"
+    if data.names and (len(data) <= _MOST_NAMES_TO_DRAW or not labels):
+        labels = [data.names[row] or "" for row in (order if labels else range(len(data)))]
     title = f"All pairs of {len(data):,} rows"
     save_figure(
         heatmap(matrix, labels, title=title, x_name=axis, y_name=axis, value_name=value), path

@@ -5,18 +5,19 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
+from ...data.columns import distinct_names
 from ...data.dataset import Dataset
 from ...errors import CentroidsimError, listing
-from ...reading.functions import read_rows
+from ...reading.functions import read_queries, read_rows
 from ...reading.vector import parse_vector
 from ...search.index import Neighbor
-from ...workflows.preparing import columns_for, one_through
-from ...workflows.searching import nearest_rows, row_numbered
+from ...workflows.preparing import columns_for, default_metric
+from ...workflows.searching import nearest_rows
 from .. import arguments
-from ..arguments import reading_options
+from ..arguments import given, reading_options
 from ..inputs import metric_name, source_of
 from ..output import print_table
-from ..rows import drawable, identity, identity_header, save_figure
+from ..rows import axes_of, called, identity, identity_header, save_figure
 from ..terminal import remark
 
 _MOST_COLUMNS_TO_SHOW = 8
@@ -24,46 +25,72 @@ _MOST_COLUMNS_TO_SHOW = 8
 
 def configure(parser: arguments.Parser) -> None:
     arguments.add_file(parser)
-    parser.add_argument("vector", metavar="VECTOR", nargs="?", help="such as 5.1,3.4,1.5,0.2")
-    parser.add_argument("--row", type=int, metavar="N", help="start from this row, counted from 0")
-    parser.add_argument("-k", type=int, help="how many rows to list (default: 5)")
-    arguments.add_metric(parser)
+    add = parser.add_argument
+    add(
+        "vector",
+        metavar="VECTOR",
+        nargs="?",
+        help="such as 5.1,3.4,1.5,0.2 or mass=4500,island=Biscoe",
+    )
+    add("--name", help="start from the row with this name")
+    add("--row", type=int, metavar="N", help="start from this row, counted from 0")
+    add(
+        "--queries", metavar="FILE", help="answer each row of this file, by the columns that it has"
+    )
+    add("-k", type=int, help="how many rows to list (default: 5)")
+    arguments.add_metric(parser, "standardized, or euclidean with --scale")
     arguments.add_scale(parser)
     arguments.add_svg(parser)
+    arguments.add_jobs(parser)
     arguments.add_format(parser)
 
 
 def run(args: Namespace) -> None:
-    if (args.row is None) == (args.vector is None):
-        raise CentroidsimError("give either a VECTOR or --row N")
-    metric = metric_name(args.metric)
-    data = columns_for(read_rows(source_of(args.file), **reading_options(args)), metric)
+    if len(given(args, "vector", "name", "row", "queries")) != 1:
+        raise CentroidsimError("give one of a VECTOR, --name NAME, --row N or --queries FILE")
+    if args.queries and args.svg:
+        raise CentroidsimError("--svg draws one query, and not a file of them")
+    metric, options = (
+        default_metric(args.metric and metric_name(args.metric), args.scale),
+        reading_options(args),
+    )
+    data = columns_for(read_rows(source_of(args.file), **options), metric)
     assert data.source
-    row = None if args.row is None else row_numbered(data, args.row)
-    query: Any = parse_vector(args.vector, data.source) if row is None else row
-    found = nearest_rows(data, query, args.k, metric=metric, scale=args.scale)
-    if row is not None:
-        query, called = data[row], data.where(row)
-        remark(f"starting from {called}: {listing([*query, *identity(data, row)[2:]])}")
+    queries: list[Any]
+    if args.queries:
+        asked = read_queries(source_of(args.queries), data, **options)
+        queries = [dict(zip(asked.feature_names or (), row)) for row in asked]
+    elif args.vector:
+        queries, title = [parse_vector(args.vector, data.source)], args.vector.strip()
     else:
-        called = args.vector.strip()
+        row = (
+            data.row_numbered(args.row) if args.name is None else data.row_named(args.name.strip())
+        )
+        queries, title = [row], called(data, row)
+        remark(
+            f"starting from {title}: {listing([*data[row], *([data.y[row]] if data.y else [])])}"
+        )
+    found = nearest_rows(data, queries, args.k, metric=metric, scale=args.scale)
     if args.svg:
         from ...plot.points import neighbors_plot
 
-        shown, axes, steps = drawable(data, args.x, args.y)
-        title = f"Nearest to {called}, by {metric} distance"
-        point = one_through(steps, query)
-        save_figure(neighbors_plot(shown, point, found, title=title, **axes), args.svg)
-    _print_rows(args.format, data, found)
+        start = queries[0] if args.vector else data[queries[0]]
+        title = f"Nearest to {title}, by {metric} distance"
+        save_figure(
+            neighbors_plot(data, start, found[0], title=title, **axes_of(data, args)), args.svg
+        )
+    _print_rows(args.format, data, found, numbered=bool(args.queries))
 
 
-def _print_rows(style: str, data: Dataset, found: list[Neighbor]) -> None:
+def _print_rows(style: str, data: Dataset, found: list[list[Neighbor]], numbered: bool) -> None:
     names = data.layout.titles()
     names = names if len(names) <= _MOST_COLUMNS_TO_SHOW or style != "table" else []
     rows = []
-    for row, distance in found:
-        cells = data[row][: len(names)]
-        if style == "table":
-            cells = [f"{cell:.12g}" if isinstance(cell, float) else cell for cell in cells]
-        rows.append([*identity(data, row), distance, *cells])
-    print_table(style, [*identity_header(data), "distance", *names], rows, places=6)
+    for query, neighbors in enumerate(found):
+        for row, distance in neighbors:
+            cells = data[row][: len(names)]
+            if style == "table":
+                cells = [f"{cell:.12g}" if isinstance(cell, float) else cell for cell in cells]
+            rows.append([*[query] * numbered, *identity(data, row), distance, *cells])
+    ours = [*["query"] * numbered, *identity_header(data), "distance"]
+    print_table(style, ours + distinct_names(names + ours)[: len(names)], rows, places=6)

@@ -5,13 +5,15 @@ from __future__ import annotations
 from argparse import Namespace
 from collections import Counter
 
-from ...errors import counted
+from ...averages import present
+from ...errors import CentroidsimError, counted
 from ...storage import load
-from ...workflows.predicting import predict_csv
+from ...workflows.predicting import OK, predict_csv
 from .. import arguments
 from ..arguments import given, in_flags, reading_options
 from ..inputs import metric_name, source_of
 from ..output import Printer
+from ..rows import save_figure
 from ..terminal import remark
 
 
@@ -22,14 +24,25 @@ def configure(parser: arguments.Parser) -> None:
     parser.add_argument(
         "--metric", metavar="MODULE:FUNCTION", help="your own metric, if fit had one"
     )
+    parser.add_argument(
+        "--explain", action="store_true", help="add the columns that decided each answer"
+    )
+    parser.add_argument(
+        "--svg", metavar="OUT", help="with --explain, draw the first answer's reason as bars"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with status 3 unless every row is ok"
+    )
     arguments.add_jobs(parser)
     arguments.add_format(parser)
     parser.epilog = "Piped from `tail -f`, it answers each line at once."
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
+    if args.svg and not args.explain:
+        raise CentroidsimError("--svg draws a reason", "add {explain}")
     model = load(args.model_file, metric=args.metric and metric_name(args.metric))
-    options = {**given(args, "max_distance"), **reading_options(args)}
+    options = {**given(args, "max_distance", "explain"), **reading_options(args)}
     statuses: Counter[str] = Counter()
     printer = None
     try:
@@ -37,6 +50,14 @@ def run(args: Namespace) -> None:
             statuses.update(answers["status"])
             for row, error in errors.items():
                 answers["status"][row] += f": {in_flags(error)}"
+            if args.explain:
+                reasons = answers["because"]
+                answers["because"] = [reason and reason.because for reason in reasons]
+                for reason in present(reasons)[: bool(args.svg)]:
+                    from ...plot.results import reason_plot
+
+                    save_figure(reason_plot(reason), args.svg)
+                    args.svg = None
             printer = printer or Printer(args.format, [*names, *answers])
             printer.write_columns([*cells, *answers.values()])
     finally:
@@ -44,3 +65,4 @@ def run(args: Namespace) -> None:
             printer.close()
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     remark(f"{counted(sum(statuses.values()), 'row')}: {counts}")
+    return 3 if args.strict and statuses.keys() - {OK} else 0
