@@ -85,11 +85,12 @@ class Table:
 
     def joined(self, chunks: Iterator[Dataset]) -> Dataset:
         """These chunks as one Dataset."""
+        chunks = (chunk.replace(X=list(map(list, chunk.X))) for chunk in chunks)
         whole = next(chunks)
         whole = whole.share(range(len(whole)))
         for chunk in chunks:
             whole.extend(chunk)
-        return whole.replace(X=list(map(list, whole.X)), notes=list(self.notes), source=self.schema)
+        return whole.replace(notes=list(self.notes), source=self.schema)
 
     def chunks(self, extras: bool = True) -> Iterator[Dataset]:
         """The rows, as tuples, a block at a time. `extras` are their names and categories.

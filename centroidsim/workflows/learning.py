@@ -22,6 +22,7 @@ from .textbook import without_unlabelled
 
 # Past this many rows, the model is chosen on a sample, so that memory stays bounded.
 MOST_ROWS_IN_MEMORY = 100_000
+_ROWS_IN_A_BLOCK = 4096
 
 
 def auto_model(
@@ -52,7 +53,8 @@ def read_bounded(table: Table, spool: Spool | None) -> Dataset:
     for chunk in filter(None, map(without_unlabelled, table.chunks())):
         if sample.share == 1 and len(sample.data) + len(chunk) > MOST_ROWS_IN_MEMORY:
             if spool is not None:
-                spool.add(sample.data)
+                for start in range(0, len(sample.data), _ROWS_IN_A_BLOCK):
+                    spool.add(sample.data[start : start + _ROWS_IN_A_BLOCK])
             sample.most = 2 * MOST_ROWS
             sample.thin_to(MOST_ROWS)
         if sample.share < 1 and spool is not None:
