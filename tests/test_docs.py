@@ -75,7 +75,7 @@ class Docs(Case):
         tour = re.findall(r"centroidsim (\w+ [^#\n]*)", "".join(blocks(ROOT / "README.md", "sh")))
         self.assertGreater(len(tour), 4)
         for command in tour:
-            status, _, err = run(*shlex.split(command), stdin="46.1,13.2,211,4500\n")
+            status, _, err = run(*shlex.split(command), stdin="Biscoe,46.1,13.2,211,4500,male\n")
             self.assertEqual(status, 0, err)
 
     def test_every_public_name_is_in_the_reference(self):
