@@ -74,7 +74,11 @@ def add_file(parser: Parser, roles: bool = True) -> None:
         add("--categorical", metavar="COLS", **several, help="use these columns as categories")
         add("--missing", choices=["drop", "error", "keep"], help="a row with a gap (default: keep)")
         add("--bad-rows", choices=["error", "skip"], help="an unreadable row (default: error)")
-        add("--case", choices=["fold", "keep"], help="labels that differ only in letter case")
+        add(
+            "--case",
+            choices=["fold", "keep"],
+            help="labels or categories that differ only in letter case",
+        )
     add("--header", type=str.lower, choices=_HEADER, metavar="{auto,yes,no}", help="is there one?")
     add(
         "--no-header",

@@ -42,11 +42,20 @@ class Converted(NamedTuple):
 
 
 class Texts(dict[str, Optional[str]]):
-    """The category for each cell of a column. A whole number keeps the spelling that came first."""
+    """The category for each cell of a column. A whole number keeps the spelling that came first.
 
-    def __init__(self, na_values: Sequence[str], known: Iterable[str] = ()) -> None:
+    Unless `case` is "keep", a word in another letter case joins a `known` one. Any other such pair
+    is joined under "fold", and otherwise kept apart and remembered in `lookalikes`.
+    """
+
+    def __init__(
+        self, na_values: Sequence[str], known: Iterable[str] = (), case: str | None = "keep"
+    ) -> None:
         super().__init__((text, text) for text in known)
         self._gaps, self._spellings = {"", *na_values}, {value_of(text): text for text in self}
+        self._case, self._known = case, set(self)
+        self._words = {text.casefold(): text for text in self}
+        self.lookalikes: tuple[str, str] | None = None
 
     def __missing__(self, cell: str) -> str | None:
         text = plain_text(cell)
@@ -54,7 +63,17 @@ class Texts(dict[str, Optional[str]]):
             return None
         if len(self) > _MOST_CELLS_TO_REMEMBER:
             return self._spellings.get(value_of(text), text)
-        self[cell] = text = self._spellings.setdefault(value_of(text), text)
+        self[cell] = text = self._one_case(self._spellings.setdefault(value_of(text), text))
+        return text
+
+    def _one_case(self, text: str) -> str:
+        first = self._words.setdefault(text.casefold(), text)
+        # In a short code, such as the genotypes Aa and aa, the case is the meaning.
+        if first == text or self._case == "keep" or len(text) < 3 or text in self._known:
+            return text
+        if self._case == "fold" or first in self._known:
+            return first
+        self.lookalikes = self.lookalikes or (first, text)
         return text
 
 
@@ -70,11 +89,12 @@ class Converter:
         schema: Schema,
         trained: Schema | None = None,
         known: Mapping[int, Iterable[str]] | None = None,
+        case: str | None = None,
     ) -> None:
         self.schema, self._trained = schema, trained
         text, known = set(schema.text), known or {}
-        self._texts = {
-            at: Texts(schema.na_values, known.get(place, ()))
+        self.texts = {
+            at: Texts(schema.na_values, known.get(place, ()), case)
             for place, at in enumerate(schema.features)
             if at in text
         }
@@ -87,12 +107,12 @@ class Converter:
         if schema.decimal is None:
             self._settle_decimal(pick(raw, schema.numeric()))
         features: list[list[Any]] = [
-            list(map(self._texts[at].__getitem__, raw[at]))
-            if at in self._texts
+            list(map(self.texts[at].__getitem__, raw[at]))
+            if at in self.texts
             else self.numbers(raw[at], at, faults)
             for at in schema.features
         ]
-        if schema.names and (faults or len(self._texts) == len(features)):
+        if schema.names and (faults or len(self.texts) == len(features)):
             at = schema.features[0]
             for row, cell in enumerate(raw[at]):
                 if cell.strip() == schema.names[at] and _same(rows[row], schema.names):

@@ -56,11 +56,11 @@ class Table:
         self.more_files: Sequence[Source] = ()
         self._sample = Sample(max(50, _CELLS_IN_SAMPLE // max(10, len(plan.schema.features))))
         self._rows_seen = 0
-        self._converter = Converter(plan.schema, plan.trained, plan.known_categories)
+        self._converter = Converter(plan.schema, plan.trained, plan.known_categories, options.case)
         self._roles = roles = plan.roles or Roles([], [], LabelChoice(None))
         key = plan.schema.key(plan.schema.label or 0)
         self._classes = Classes(key, roles.label.by_position, options, plan.known_labels)
-        self._texts = {at: Texts(options.na_values) for at in plan.categories}
+        self._texts = {at: Texts(options.na_values, (), options.case) for at in plan.categories}
         self._losses = Losses(options, plan.possible_header)
 
     @property
@@ -256,6 +256,13 @@ class Table:
             marker = None if at in text else probable_marker(column)
             if marker is not None:
                 problem = f"{marker:g} recurs far outside the other values"
+                remarks.append(DataWarning(problem, remedy, column=schema.key(at)))
+        for at, texts in {**self._texts, **self._converter.texts}.items():
+            if texts.lookalikes:
+                problem = "{} and {} are taken as two categories".format(
+                    *map(brief, texts.lookalikes)
+                )
+                remedy = 'say {case="fold"} to join them, or {case="keep"} to keep both'
                 remarks.append(DataWarning(problem, remedy, column=schema.key(at)))
         self.notes += map(str, remarks)
         for remark in remarks:
