@@ -55,6 +55,18 @@ class Names(Case):
         found = records("neighbors", pets, "--queries", asked, "-k", 1)
         self.assertEqual([row["name"] for row in found], ["Tweety", "Rex"])
 
+    def test_a_column_of_names_is_not_taken_for_the_label(self):
+        text = "name,x,y\nAnn,1,2\nBob,3,4\nCy,9,9\nDi,2,2\n"
+        self.assertEqual(records("neighbors", "-", "--name", "Ann", stdin=text)[0]["name"], "Di")
+
+    def test_a_querys_category_is_matched_in_any_case_or_reported(self):
+        self.assertEqual(records("neighbors", "-", "coat=FEATHERS", stdin=PETS)[0]["name"], "Polly")
+        self.assertIn("no row has 'wool'", run("neighbors", "-", "coat=wool", stdin=PETS)[2])
+
+    def test_an_empty_query_does_not_stop_the_others(self):
+        found = cs.nearest_rows(cs.Dataset(column(1, 5)), [[None], [4]], 1, metric="euclidean")
+        self.assertEqual(found, [[], [(1, 1)]])
+
     def test_names_are_in_matrices_and_clusters(self):
         self.assertIn("Tweety", run("matrix", "-", stdin=PETS)[1])
         self.assertEqual(records("cluster", "-", "-k", 3, stdin=PETS)[4]["name"], "Polly")
@@ -138,6 +150,17 @@ class UnusualRows(Case):
         self.assertEqual(model.predict([[5.5, 0], [5.5, 1], [5.5, None]]), [1, -1, 1])
         self.assertEqual(model.explain([5.5, 1]).columns[0][0], model.explain([5, 1]).titles[1])
 
+    def test_a_new_category_is_unusual_only_among_common_ones(self):
+        rows = [[n, "on" if n % 2 else "idle"] for n in range(30)]
+        model = cs.NoveltyDetector().fit(rows)
+        self.assertEqual(model.predict([[15, "on"], [15, "fault"]]), [1, -1])
+        model.fit([[n, f"town {n}"] for n in range(30)])
+        self.assertEqual(model.predict([[15, "new town"]]), [1])
+
+    def test_labels_that_never_recur_are_not_odd(self):
+        found = cs.outliers(cs.Dataset(column(*range(9)), list("abcdefghi")))
+        self.assertEqual({row.neighbors_label for row in found}, {None})
+
     def test_a_monitor_for_a_cron_job(self):
         model = self.folder() / "monitor.json"
         run("fit", "-", "--label", "none", "-o", model, stdin=as_text(normal(100, 2, 0)))
@@ -183,6 +206,11 @@ class Growing(Case):
         new = cs.update_csv(old, self.second)
         self.assertEqual((old.classes_, new.classes_), (["a", "b"], ["a", "b", "c"]))
         self.assertEqual(new.predict([[0, 0], [5, 0], [10, 0]]), ["a", "b", "c"])
+
+    def test_a_reason_quotes_the_updated_averages(self):
+        old = cs.fit_csv(self.file("x,kind\n" + "1,a\n2,a\n8,b\n9,b\n" * 2), model="centroid").model
+        new = cs.update_csv(old, self.file("x,kind\n" + "21,a\n22,a\n" * 2))
+        self.assertEqual(new.explain([7]).because, "x is 7 (b 8.5, a 11.5)")
 
     def test_a_failed_update_leaves_the_model(self):
         self.fitted(self.first)

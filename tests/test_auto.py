@@ -146,8 +146,10 @@ class Honesty(Case):
             [0.6] * 40 + [0.7] * 40 + [0.9] * 40,
             [1, 0] * 20 + [1, 0, 0, 0] * 10 + [1] * 40,
         )
+        low, high = 30.25 / 80.5, 40.25 / 40.5
         self.assertClose(
-            confidence_curve(shares, right, 70 / 120), [[0.65, 0.9], [30.25 / 80.5, 40.25 / 40.5]]
+            confidence_curve(shares, right, 70 / 120),
+            [[0.5, 0.59, 0.65, 0.9], [low, low, low, high]],
         )
         self.assertEqual(range_curves([0] * 99, range(-49, 50)), ([[0], [-45]], [[0], [45]]))
 

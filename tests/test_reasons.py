@@ -84,6 +84,12 @@ class Reasons(Case):
                     self.assertIn(f"planted is {query[2]}", str(reason))
                     self.assertEqual(cs.load(path).explain(query), reason)
 
+    def test_a_row_midway_between_clean_classes_is_a_toss_up(self):
+        model = cs.AutoClassifier(model="centroid").fit([[1], [2], [8], [9]] * 2, list("aabb" * 2))
+        self.assertClose(model.explain([5]).confidence, 0.5, 0.01)
+        self.assertGreater(model.explain([1]).confidence, 0.8)
+        self.assertEqual(model.baseline_, 0.5)
+
     def test_the_nearest_rows_have_their_names(self):
         data = read("name,mass,size\nant,1.5,small\nbee,2.5,small\ncow,9.5,large\nelk,8.5,large\n")
         self.assertIn("nearest: bee", str(cs.KNeighborsClassifier(1).fit(data).explain([2.2])))

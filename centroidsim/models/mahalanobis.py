@@ -168,6 +168,10 @@ class MahalanobisCentroid(Classifier):
         shared = cholesky(shrunk(self._covariance, max(self.shrinkage, 1e-9)))
         for chunk in chunks:
             data, labels = labelled(check_table(chunk, columns, MIXED, no_copy=True), None)
+            for label, rows in grouped(data.X, labels).items() if add else ():
+                if label in classes:
+                    usual = _with_more(classes[label].typical, totals[label].size, rows)
+                    classes[label] = classes[label]._replace(typical=usual)
             totals = merged(
                 totals, class_totals(grouped(RowMap(mapping.mixed).points(data), labels))
             )
@@ -319,3 +323,14 @@ def _check_share(name: str, value: Any) -> float:
     if check_number(name, value) > 1:
         raise CentroidsimError(f"must be from 0 to 1; got {brief(value)}", parameter=name)
     return float(value)
+
+
+def _with_more(usual: Row, count: int, rows: list[Row]) -> Row:
+    """The usual row of `count` earlier rows and these. The larger group gives the categories."""
+    share, cells = len(rows) / (count + len(rows)), []
+    for old, new in zip(usual, typical(rows)):
+        if isinstance(old, float) and isinstance(new, float):
+            cells.append(old + (new - old) * share)
+        else:
+            cells.append(old if new is None or (share <= 0.5 and old is not None) else new)
+    return cells

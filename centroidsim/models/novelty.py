@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import fsum, inf
 from typing import Any
 
@@ -22,13 +23,15 @@ from .records import Record
 
 ORDINARY, UNUSUAL = 1, -1
 _ROWS_FOR_THE_LIMIT = 3000
+_ROWS_OF_A_COMMON_VALUE = 5
 
 
 class NoveltyDetector(NeighborModel):
     """A row is unusual if its mean distance to its nearest training rows is past `limit_`.
 
     The limit is set so that about `false_alarms` of ordinary rows pass it. A row is never its own
-    neighbour. A change in a column that never moved in training is always unusual.
+    neighbour. A change in a column that never moved in training is always unusual, and so is a new
+    category in a column that had only a few common ones.
 
     >>> NoveltyDetector(2).fit([[1], [2], [3], [4]]).predict([[2.5], [40]])
     [1, -1]
@@ -37,7 +40,7 @@ class NoveltyDetector(NeighborModel):
     _role = "outlier_detector"
     weights = "uniform"
     limit_: float
-    _constants: dict[int, Any]
+    _usual_values: dict[int, list[Any]]
 
     def __init__(
         self,
@@ -82,7 +85,7 @@ class NoveltyDetector(NeighborModel):
         """1 for an ordinary row and -1 for an unusual one, each with its mean distance."""
         data = self._fitted_space().table(X)
         answers = super().predict_with_distance(data)
-        for at, row in enumerate(data.X if self._constants else ()):
+        for at, row in enumerate(data.X if self._usual_values else ()):
             if moved := len(self._moved(row)):
                 answers[at] = UNUSUAL, answers[at][1] + moved * (2 * self.limit_ + 1)
         return answers
@@ -142,26 +145,22 @@ class NoveltyDetector(NeighborModel):
         return self._mean_distance(point, 1)
 
     def _moved(self, row: Row) -> list[int]:
-        changed = (at for at, value in self._constants.items() if row[at] not in (None, value))
-        numbers = (int, float)
         return [
             at
-            for at in changed
-            if not (isinstance(row[at], numbers) and isinstance(self._constants[at], numbers))
-            or not is_rounding(abs(row[at] - self._constants[at]), row[at])
+            for at, values in self._usual_values.items()
+            if row[at] is not None and not any(_is_same(row[at], value) for value in values)
         ]
 
     def _checked_k(self, rows: int) -> int:
         return min(check_count("n_neighbors", self.n_neighbors), max(1, rows - 1))
 
     def _keep_rows(self, space: Space, data: Dataset, limit: float) -> NoveltyDetector:
-        columns = enumerate(map(present, zip(*data.X)))
-        constants = {
-            at: values[0]
-            for at, values in columns
-            if values and values.count(values[0]) == len(values)
-        }
-        return self._keep(space, data, [], limit_=limit, _constants=constants)
+        text, usual = data.text_columns(), {}
+        for at, counts in enumerate(Counter(present(column)) for column in zip(*data.X)):
+            rarest = min(counts.values(), default=0)
+            if len(counts) == 1 or (at in text and rarest >= _ROWS_OF_A_COMMON_VALUE):
+                usual[at] = list(counts)
+        return self._keep(space, data, [], limit_=limit, _usual_values=usual)
 
     def _labels(self) -> None:
         return None
@@ -173,3 +172,8 @@ class NoveltyDetector(NeighborModel):
         self._keep_rows(
             *self._saved_rows(columns, state), check_number("limit", state["limit"], -inf)
         )
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    numbers = isinstance(a, (int, float)) and isinstance(b, (int, float))
+    return bool(a == b or (numbers and is_rounding(abs(a - b), a)))

@@ -34,10 +34,13 @@ def confidence_curve(
     optimism = sum(right) / len(right) - accuracy
     # A run of right answers is no proof, so half a row that could go either way is added.
     chances = [(hits + 0.25) / (size + 0.5) - optimism for size, _, hits in blocks]
-    return [
-        [total / size for size, total, _ in blocks],
-        [min(max(c, 0.01), 0.999) for c in chances],
-    ]
+    knots = [total / size for size, total, _ in blocks]
+    heights = [min(max(chance, 0.01), 0.999) for chance in chances]
+    # Nothing is known of a closer contest than any that was seen, except that a tie is a toss-up.
+    closest = min(min(shares), knots[0]) - 0.01
+    if closest > 0.5:
+        return [[0.5, closest, *knots], [min(0.5, heights[0]), heights[0], *heights]]
+    return [knots, heights]
 
 
 def range_curves(

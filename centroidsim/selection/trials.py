@@ -68,7 +68,9 @@ class Trials:
         results = parallel_map(self._try_fold, range(count), count)
         for found, part in zip(with_progress(results, count, "trying models, fold"), self.parts):
             self.rows += part.others
-            self.baseline += [self._label(usual_label(part.targets, numeric))] * len(part.others)
+            # In a balanced table, the commonest class of the other folds is this fold's rarest.
+            usual = usual_label(part.targets if numeric else part.study.targets, numeric)
+            self.baseline += [self._label(usual)] * len(part.others)
             for candidate, guesses in found.items():
                 self.guesses.setdefault(candidate, []).extend(guesses)
         self.truth = pick(self.labels, self.rows)

@@ -11,7 +11,7 @@ from ..data.dataset import Dataset
 from ..errors import CentroidsimError, counted
 from ..evaluation.clusters import choose_k, suggest_eps
 from ..evaluation.segments import Segment, has_structure, segments_of
-from ..metrics import Metric
+from ..metrics import Metric, resolve
 from ..models.dbscan import DBSCAN, NOISE
 from ..models.kmeans import KMeans
 from ..space import points_of
@@ -81,7 +81,8 @@ def cluster(
 def _by_density(rows: Dataset, eps: Any, least: int, metric: str | Metric) -> tuple[list[Any], str]:
     if eps == "auto":
         eps = suggest_eps(rows, min_samples=least, metric=metric)
-        note(f"chose eps = {eps!r}, at the knee of the distances to each row's nearest rows")
+        knee = f"at the knee of the {resolve(metric).name} distances to each row's nearest rows"
+        note(f"chose eps = {eps!r}, {knee}", "to give that number again, give that {metric} too")
     labels = DBSCAN(eps, min_samples=least, metric=metric).fit_predict(rows)
     if max(present(labels)) == NOISE:
         problem = f"every row is noise: none has {least} rows, itself included, within {eps:g}"

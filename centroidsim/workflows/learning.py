@@ -6,7 +6,6 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..data.sampling import Sample
-from ..errors import counted
 from ..evaluation.scores import measure_for
 from ..metrics import Metric
 from ..models.mahalanobis import MahalanobisCentroid
@@ -74,11 +73,10 @@ def fit_monitor(
     metric = without_encoding(data, metric)
     detector = NoveltyDetector(5 if n_neighbors is None else n_neighbors, metric=metric)
     model = chained([*transformers(data, scale, metric), detector]).fit(data)
+    k, odds = min(detector.n_neighbors, len(data) - 1), min(100, len(data) + 1)
     words = (
-        f"a monitor: a row is too far if its mean distance to the {detector.n_neighbors} nearest "
-        "of "
-        f"{counted(len(data), 'row')} is over {detector.limit_:.3g}, as about 1 ordinary row in "
-        "100 is"
+        f"a monitor: a row is too far if its mean distance to the {k} nearest of {len(data):,} rows"
+        f" is over {detector.limit_:.3g}, as about 1 ordinary row in {odds} is"
     )
     return model, words, "", None, None
 

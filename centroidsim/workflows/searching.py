@@ -11,13 +11,14 @@ from ..data.checks import check_table
 from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
-from ..errors import CentroidsimError, check_count, counted
+from ..errors import CentroidsimError, check_count, counted, listing
 from ..metrics import Metric, resolve
 from ..search.index import Neighbor
 from ..search.methods import Search
 from ..search.pairwise import pairwise_distances, similarity_matrix
 from ..space import points_of
 from ..support.parallel import in_batches
+from ..support.progress import note
 from .preparing import columns_for, default_metric, one_through, prepared, without_encoding
 
 _BOUNDED = ("cosine", "jaccard", "gower")
@@ -43,11 +44,15 @@ def nearest_rows(
     metric = default_metric(metric, scale)
     data = columns_for(check_table(data, cells=ANY), metric)
     asked = [_as_query(data, query) for query in queries]
+    asked = _with_known_categories(data, asked)
     found: list[list[Neighbor]] = [[] for _ in asked]
     patterns = (tuple(at for at, cell in enumerate(row) if cell is not None) for row, _ in asked)
     for columns, numbers in grouped(range(len(asked)), patterns).items():
+        if not columns and len(numbers) == len(asked):
+            raise CentroidsimError("the query has no value at all")
         if not columns:
-            raise CentroidsimError(f"query {numbers[0]} has no value at all")
+            note(f"no rows are given for these queries, which have no value: {listing(numbers)}")
+            continue
         table = data if len(columns) == len(data.X[0]) else data.select(columns)
         chosen = without_encoding(table, metric)
         rows, steps = prepared(table, scale, chosen)
@@ -87,6 +92,22 @@ def _as_query(data: Dataset, query: Any) -> tuple[Row, int | None]:
             )
         values = dict(zip(range(width) if len(cells) == width else numeric, cells))
     return [values.get(at) for at in range(width)], None
+
+
+def _with_known_categories(data: Dataset, asked: list[tuple[Row, Any]]) -> list[tuple[Row, Any]]:
+    """The queries with each category spelled as the table has it. Any other is reported."""
+    rows = [list(row) for row, _ in asked]
+    for at in data.text_columns():
+        known = dict.fromkeys(row[at] for row in data.X)
+        spellings = {str(cell).casefold(): cell for cell in known}
+        for row in rows:
+            if row[at] not in known:
+                row[at] = row[at] and spellings.get(str(row[at]).casefold(), row[at])
+        if new := [
+            cell for cell in dict.fromkeys(row[at] for row in rows) if cell and cell not in known
+        ]:
+            note(f"no row has {listing(new)} for {data.layout.titles()[at]}")
+    return [(row, own) for row, (_, own) in zip(rows, asked)]
 
 
 def _nearest(search: Search, k: int | None, case: tuple[Row, int | None]) -> list[Neighbor]:

@@ -96,6 +96,9 @@ def _limit(scores: Sequence[float]) -> float:
 
 
 def _other_label(labels: list[Any], at: int, neighbors: list[int]) -> Any:
-    """The neighbours' commonest label, if none of them has the row's own."""
+    """The label of most of the neighbours, if none of them has the row's own."""
     theirs = pick(labels, neighbors)
-    return None if labels[at] in (None, *theirs) or len(theirs) < 2 else commonest(theirs)
+    if labels[at] in (None, *theirs) or len(theirs) < 2:
+        return None
+    usual = commonest(theirs)
+    return usual if 2 * theirs.count(usual) > len(theirs) else None

@@ -85,7 +85,8 @@ def _print_segments(found: Clustering, data: Dataset) -> None:
     """Each cluster's size, its count of each label, its most typical row, and what marks it."""
     labels = data.y or []
     sizes, pairs = Counter(found.labels), Counter(zip(found.labels, labels))
-    shown = in_order(present(labels)) if len(set(labels)) <= _MOST_LABELS_TO_SHOW else []
+    most = min(_MOST_LABELS_TO_SHOW, max(3, len(labels) // 2))
+    shown = in_order(present(labels)) if len(set(labels)) <= most else []
     lines: list[tuple[Any, ...]] = [
         (s.cluster, s.cluster, called(data, s.typical_row), s.marks) for s in found.segments
     ]

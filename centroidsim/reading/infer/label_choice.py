@@ -33,8 +33,10 @@ def choose_label(free: list[Profile], alone: bool, whole_file: bool, needed: boo
     all_text = alone and not any(c.kind == NUMERIC for c in free)
     if not named and len(free) > alone and (needed or not all_text):
         choice = _text_or_last(free, _last_column(free, alone) if needed else None, whole_file)
-        if choice:
-            return choice if needed else LabelChoice(choice.column)
+        if choice and needed:
+            return choice
+        if choice and choice.column and not (choice.column.kind == NAME and choice.column.name):
+            return LabelChoice(choice.column)
     if not needed:
         return LabelChoice(None)
     candidates = named or [c for c in free if c.kind == CATEGORY or c.holds_class_numbers]
