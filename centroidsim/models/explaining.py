@@ -109,12 +109,7 @@ class Witnesses:
         )
         found = margins(query, ours, theirs, space.metric, space.mapping, len(values))
         neighbors = [
-            Known(
-                data.number_of(row),
-                distance,
-                (data.y or [])[row],
-                data.names[row] if data.names else None,
-            )
+            Known.of(data, row, distance, (data.y or [])[row])
             for distance, row in sorted(chain.from_iterable(near.values()))[:_ROWS_TO_COMPARE]
         ]
         has_rival = rival != own and not self._amounts

@@ -168,18 +168,15 @@ class MahalanobisCentroid(Classifier):
         shared = cholesky(shrunk(self._covariance, max(self.shrinkage, 1e-9)))
         for chunk in chunks:
             data, labels = labelled(check_table(chunk, columns, MIXED, no_copy=True), None)
-            for label, rows in grouped(data.X, labels).items() if add else ():
-                if label in classes:
+            more = class_totals(grouped(RowMap(mapping.mixed).points(data), labels))
+            for label, rows in grouped(data.X, labels).items():
+                if label not in classes:
+                    volume = log_volume(shared) * bool(self.own_spread)
+                    classes[label] = _Class(more[label], volume, typical(rows))
+                elif add:
                     usual = _with_more(classes[label].typical, totals[label].size, rows)
                     classes[label] = classes[label]._replace(typical=usual)
-            totals = merged(
-                totals, class_totals(grouped(RowMap(mapping.mixed).points(data), labels))
-            )
-            for label in set(labels) - classes.keys():
-                usual = typical(grouped(data.X, labels)[label])
-                classes[label] = _Class(
-                    totals[label], log_volume(shared) * bool(self.own_spread), usual
-                )
+            totals = merged(totals, more)
         classes = {
             c: classes[c]._replace(total=totals.get(c, classes[c].total)) for c in in_order(classes)
         }

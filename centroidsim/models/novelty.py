@@ -113,10 +113,7 @@ class NoveltyDetector(NeighborModel):
             )
             for at in self._moved(row):
                 parts[at] += 2 * max(parts) + 1
-            neighbors = [
-                Known(known.number_of(at), d, "ordinary", known.names[at] if known.names else None)
-                for d, at in hits
-            ]
+            neighbors = [Known.of(known, at, d, "ordinary") for d, at in hits]
             found.append(
                 Explanation(
                     prediction,

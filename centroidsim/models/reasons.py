@@ -34,6 +34,11 @@ class Known(NamedTuple):
     label: Any
     name: str | None = None
 
+    @classmethod
+    def of(cls, data: Dataset, at: int, distance: float, label: Any) -> Known:
+        """The row at this place in the training data."""
+        return cls(data.number_of(at), distance, label, data.names[at] if data.names else None)
+
     def __str__(self) -> str:
         called = self.name or ("the centroid" if self.row is None else f"row {self.row}")
         return f"{called} ({short(self.label)}, at {self.distance:.3g})"

@@ -13,6 +13,7 @@ from .tasks import CLASSES, infer_task
 
 # A dash or the word "none" is a gap among numbers, but an ordinary label.
 _LIKE_GAPS = GAP_MARKERS - {"-", ".", "none"}
+CASE_REMEDY = 'say {case="fold"} to join them, or {case="keep"} to keep both'
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 
@@ -88,7 +89,7 @@ class Classes:
         where = f"line {first_line}" if first_line else "in training"
         raise CsvError(
             f"the labels {brief(label)} and {brief(first)} ({where}) differ only in letter case",
-            'say {case="fold"} to join them, or {case="keep"} to keep both',
+            CASE_REMEDY,
             line=line,
             column=self._column,
         )

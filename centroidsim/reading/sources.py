@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from io import StringIO
 from itertools import chain
-from typing import Any, NamedTuple, TextIO, Union
+from typing import Any, NamedTuple, TextIO, Union, cast
 
 from ..errors import CentroidsimError, CsvError, brief
 from .formats import refuse_other_bytes, refuse_other_name
@@ -140,3 +140,8 @@ def _whole_lines(parts: Iterable[str]) -> Iterator[str]:
         ) from None
     if held:
         yield held
+
+
+def source_list(sources: Source | Sequence[Source]) -> list[Source]:
+    """One source, or several, as a list."""
+    return list(cast("Sequence[Source]", sources if type(sources) in (list, tuple) else [sources]))

@@ -16,7 +16,7 @@ from ..data.sampling import Sample
 from ..data.schema import Schema
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
-from .classes import Classes, says_totals
+from .classes import CASE_REMEDY, Classes, says_totals
 from .convert import Converter, Texts, gap_fault
 from .infer.label_choice import LabelChoice
 from .infer.markers import probable_marker
@@ -262,8 +262,7 @@ class Table:
                 problem = "{} and {} are taken as two categories".format(
                     *map(brief, texts.lookalikes)
                 )
-                remedy = 'say {case="fold"} to join them, or {case="keep"} to keep both'
-                remarks.append(DataWarning(problem, remedy, column=schema.key(at)))
+                remarks.append(DataWarning(problem, CASE_REMEDY, column=schema.key(at)))
         self.notes += map(str, remarks)
         for remark in remarks:
             warnings.warn(remark, stacklevel=5)

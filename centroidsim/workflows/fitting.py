@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from ..data.dataset import Dataset
 from ..data.labels import accuracy
@@ -15,7 +15,7 @@ from ..metrics import Metric, resolve
 from ..models.base import Regressor
 from ..models.pipeline import chained, steps_of
 from ..reading.options import options_from
-from ..reading.sources import Source
+from ..reading.sources import Source, source_list
 from ..reading.table import open_table
 from ..support.files import Spool
 from ..support.parallel import processes
@@ -68,11 +68,8 @@ def fit_csv(
     With `metric`, `scale` or `max_distance` it is the textbook's model. Otherwise the distance, the
     model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
     """
-    source, *more = cast(Any, source if type(source) in (list, tuple) else [source])
-    with (
-        open_table(cast(Source, source), options_from({"task": "auto", **options})) as table,
-        Spool() as spool,
-    ):
+    first, *more = source_list(source)
+    with open_table(first, options_from({"task": "auto", **options})) as table, Spool() as spool:
         amounts, table.more_files = table.plan.amounts, more
         if table.schema.label is None:
             from .learning import fit_monitor, read_bounded

@@ -33,6 +33,7 @@ def auto_model(
     random_state: int | None,
 ) -> Auto:
     """The unfitted model that chooses among all that these settings leave open."""
+    # `measure_for` and `unfitted` are called only to refuse settings that do not go together.
     measure_for(amounts, scoring)
     settings: dict[str, Any] = {"n_neighbors": n_neighbors, "random_state": random_state}
     settings.update(model=model or ("knn" if weights else "auto"), weights=weights or "linear")

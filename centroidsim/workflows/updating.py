@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import Any, cast
+from typing import Any
 
 from ..data.cells import ANY
 from ..data.checks import check_table
@@ -15,7 +15,7 @@ from ..models.pipeline import steps_of
 from ..models.records import OneHot, Rescale
 from ..reading.functions import plan_like
 from ..reading.options import options_from
-from ..reading.sources import Source
+from ..reading.sources import Source, source_list
 from ..reading.table import open_table
 from .textbook import without_unlabelled
 
@@ -26,7 +26,7 @@ def update_csv(model: Any, sources: Source | Sequence[Source], **options: Any) -
     A model that keeps its rows is fitted again on them and the new ones. A centroid model adds the
     new rows to its averages.
     """
-    first, *more = cast("list[Source]", sources if type(sources) in (list, tuple) else [sources])
+    first, *more = source_list(sources)
     columns, last = model.fitted_columns(), steps_of(model)[-1]
     if not isinstance(last, Predictor) or isinstance(last, Clusterer):
         raise CentroidsimError(
