@@ -12,7 +12,10 @@ _MODULES = {
     "evaluation.report": "Report",
     "evaluation.scores": "accuracy_score confusion_matrix cross_val_score",
     "evaluation.splitting": "train_test_split",
-    "export.python": "export_python",
+    "export.c": "export_c",
+    "export.files": "export_file",
+    "export.python": "export_python heap_bytes",
+    "export.tables": "table_bytes",
     "learning.metrics": "discriminant gower mahalanobis relevance standardized",
     "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski "
     "register_metric",
@@ -66,7 +69,11 @@ if TYPE_CHECKING:
     from .evaluation.scores import confusion_matrix as confusion_matrix
     from .evaluation.scores import cross_val_score as cross_val_score
     from .evaluation.splitting import train_test_split as train_test_split
+    from .export.c import export_c as export_c
+    from .export.files import export_file as export_file
     from .export.python import export_python as export_python
+    from .export.python import heap_bytes as heap_bytes
+    from .export.tables import table_bytes as table_bytes
     from .learning.metrics import discriminant as discriminant
     from .learning.metrics import gower as gower
     from .learning.metrics import mahalanobis as mahalanobis

@@ -147,5 +147,13 @@ def require(holds: object, problem: str) -> None:
         raise CentroidsimError(problem)
 
 
+def too_few_bytes(allowed: int, needed: int, remedy: str = "") -> CentroidsimError:
+    """The error for a model that cannot be made to fit."""
+    return CentroidsimError(
+        f"no such model fits in {allowed} bytes: the smallest takes {needed}",
+        f"say {{max_bytes={needed}}}{remedy}",
+    )
+
+
 def _must_be(name: str, wanted: str, value: object) -> CentroidsimError:
     return CentroidsimError(f"must be {wanted}; got {brief(value)}", parameter=name)

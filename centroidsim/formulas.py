@@ -1,7 +1,7 @@
 """The maths, written by hand. These functions trust their input; `metrics` checks it.
 
 Terms are added left to right in plain loops, because `sum` rounds differently from Python 3.12
-on. `export` copies these functions into modules for MicroPython, so they use only what it has.
+on.
 """
 
 from __future__ import annotations
@@ -137,7 +137,7 @@ def angle_of_units(u: Vector, v: Vector) -> float:
 
 
 def acos(x: float) -> float:
-    """The arc cosine, loose_name by the half-angle formula to where the series is quick."""
+    """The arc cosine, folded by the half-angle formula to where the series is quick."""
     if x > 0.5:
         return 2 * small_asin(sqrt((1 - x) / 2))
     if x < -0.5:

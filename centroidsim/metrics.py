@@ -16,6 +16,15 @@ Formula = Callable[[Row, Row], float]
 CENTERS = ("mean", "median", "mode", "direction")
 
 
+ROUNDING = 1e-10
+"""Distances that differ by less than this share tie, as 5.1 - 5.0 and 5.2 - 5.1 should."""
+
+
+def tied(distance: float) -> float:
+    """The largest distance that differs from this one only by rounding."""
+    return distance * (1 + ROUNDING if distance > 0 else 1 - ROUNDING)
+
+
 @runtime_checkable
 class Metric(Protocol):
     """Anything callable as `metric(a, b)` that gives a number, smaller meaning nearer.
@@ -64,6 +73,8 @@ class Distance:
         self.root = root
         self.numbers = numbers
         self.mismatch = mismatch
+        # Rows that point the same way can be this far apart after rounding.
+        self.slack = 1e-15 if self.family in ("cosine", "angle") else 0.0
 
     def __call__(self, a: Any, b: Any) -> float:
         if self.family == "jaccard":

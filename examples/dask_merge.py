@@ -15,9 +15,7 @@ def fit_part(part: cs.Dataset) -> cs.NearestCentroid:
 if __name__ == "__main__":
     penguins = cs.load_penguins()
     parts = [penguins[start : start + 100] for start in range(0, len(penguins), 100)]
-    with (
-        LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster,
-        Client(cluster) as client,
-    ):
+    cluster = LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    with cluster, Client(cluster) as client:
         merged = reduce(cs.NearestCentroid.merge, client.gather(client.map(fit_part, parts)))
     print("equal to a single fit:", merged.centroids_ == fit_part(penguins).centroids_)

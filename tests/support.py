@@ -87,7 +87,9 @@ class Case(unittest.TestCase):
             self.assertIn(phrase, str(caught.exception))
 
     def assertClose(self, found, expected, rel=1e-12, absolute=0.0):
-        if hasattr(expected, "__len__"):
+        if isinstance(expected, str):
+            self.assertEqual(found, expected)
+        elif hasattr(expected, "__len__"):
             self.assertEqual(len(found), len(expected))
             for pair in zip(found, expected):
                 self.assertClose(*pair, rel, absolute)

@@ -158,7 +158,7 @@ class RememberedTerms(Case):
         for query in queries:
             hits = sorted((metric.formula(query, row), at) for at, row in enumerate(rows))
             for k in 1, 7:
-                expected = [hit for hit in hits if hit[0] <= hits[k - 1][0]]
+                expected = [hit for hit in hits if hit[0] <= hits[k - 1][0] * (1 + 1e-10)]
                 if finder.nearest_with_ties(query, k) != expected:
                     yield "nearest", query
                 if sorted(finder.within(query, expected[-1][0])) != expected:

@@ -165,7 +165,7 @@ class InEveryModel(Case):
                     )
                     if not isinstance(model, cs.DBSCAN):
                         exec(cs.export_python(model), module := {})
-                        self.assertEqual(list(map(module["predict"], data)), found)
+                        self.assertClose(list(map(module["predict"], data)), found, 0, 1e-12)
 
     def test_a_datasets_categories_are_taken_and_centres_keep_their_units(self):
         penguins = cs.load_penguins()

@@ -68,8 +68,6 @@ class Progress(Case):
         ):
             terminal = io.StringIO()
             terminal.isatty = lambda: True
-            with (
-                mock.patch("centroidsim.cli.terminal._SECONDS_BETWEEN_UPDATES", 0),
-                mock.patch("centroidsim.cli.terminal.progress_line._due", 0),
-            ):
+            often = mock.patch("centroidsim.cli.terminal._SECONDS_BETWEEN_UPDATES", 0)
+            with often, mock.patch("centroidsim.cli.terminal.progress_line._due", 0):
                 self.assertIn(phrase, run(*command, stdin=rows, stderr=terminal)[2])

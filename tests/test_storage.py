@@ -1,6 +1,7 @@
 import enum
 import json
 import os
+import re
 from random import Random
 from unittest import mock
 
@@ -57,6 +58,19 @@ class Released(Case):
             else:
                 self.assertEqual(model.predict(rows), others.get(path.stem, ["a", "b"]))
             cs.save(model, again)
+            # Format 3 only added these two keys.
+            saved = re.sub(r'"max_bytes": null, |, "usual_values": .*\]\]\]', "", again.read_text())
+            self.assertEqual(saved.splitlines()[3:-2], path.read_text().splitlines()[3:-2])
+
+    def test_every_file_of_format_3_loads_whole(self):
+        # Each was fitted within a few hundred bytes, on rows like those of format 2.
+        rows = [{"w": 2.2, "h": 1.4, "colour": "red"}, {"w": 11.8, "h": 5.4, "colour": "blue"}]
+        folder, again = RELEASED.with_name("v3"), self.folder() / "again.json"
+        self.assertEqual(cs.load(folder / "reduced.json").predict(rows), ["a", "b"])
+        self.assertClose(cs.load(folder / "reduced_amounts.json").predict(rows), [10, 20], 0.05)
+        self.assertEqual(cs.load(folder / "reduced_novelty.json").predict(rows), [1, -1])
+        for path in folder.iterdir():
+            cs.save(cs.load(path), again)
             self.assertEqual(again.read_text(), path.read_text())
 
     def test_a_small_model_loads_in_little_memory(self):
@@ -132,7 +146,7 @@ class Saving(Case):
             cs.load(self.path)
 
     def test_forged_content_is_refused_or_works(self):
-        texts = [path.read_text() for path in sorted(RELEASED.iterdir())]
+        texts = [path.read_text() for path in sorted(RELEASED.parent.glob("v[13]/*"))]
         for seed in range(800):
             random = Random(seed)
             document = json.loads(random.choice(texts))

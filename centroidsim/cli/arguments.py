@@ -19,6 +19,7 @@ _PARAMETERS = {
     "n_clusters": "-k",
     "min_samples": "--min-samples",
     "max_distance": "--max-distance",
+    "max_bytes": "--max-bytes",
     "random_state": "--seed",
     "scoring": "--score",
     "n_jobs": "--jobs",
@@ -160,6 +161,7 @@ def add_learning(parser: Parser) -> None:
         choices=["accuracy", "balanced"],
         help="balanced counts each class the same",
     )
+    add("--max-bytes", type=int, metavar="N", help="for a board: tables of at most N bytes in C")
     add("--seed", dest="random_state", type=int, metavar="N", help="for the folds (default: 0)")
 
 

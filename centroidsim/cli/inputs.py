@@ -32,7 +32,15 @@ def source_of(name: str) -> Source:
 def model_options(args: Namespace) -> dict[str, Any]:
     """The flags that choose a model, as keyword arguments."""
     options = given(
-        args, "model", "scale", "n_neighbors", "weights", "max_distance", "scoring", "random_state"
+        args,
+        "model",
+        "scale",
+        "n_neighbors",
+        "weights",
+        "max_distance",
+        "scoring",
+        "max_bytes",
+        "random_state",
     )
     return {**options, "metric": metric_name(args.metric)} if args.metric else options
 

@@ -143,7 +143,7 @@ class Dataset(Sequence[Row]):
 
     def extend(self, other: Dataset) -> None:
         """Add the rows of a Dataset that has the same columns."""
-        for name in "X", *_FOR_EACH_ROW:
+        for name in ["X", *_FOR_EACH_ROW]:
             if getattr(self, name) is not None:
                 getattr(self, name).extend(getattr(other, name))
         if self.categories and other.categories:

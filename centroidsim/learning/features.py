@@ -1,7 +1,4 @@
-"""Features, which each turn one column into a number, and the map of rows that they make up.
-
-`export` copies the four functions at the top, so those use only what MicroPython has.
-"""
+"""Features, which each turn one column into a number, and the map of rows that they make up."""
 
 from __future__ import annotations
 
@@ -65,7 +62,11 @@ class Feature(NamedTuple):
 
     def of(self, columns: Sequence[Row]) -> list[Any]:
         """The feature's value for each row."""
-        return FUNCTIONS[self.kind](columns[self.column], *self.arguments)
+        return self.at(columns[self.column])
+
+    def at(self, cells: Row) -> list[Any]:
+        """The feature's value for each of these cells of its column."""
+        return FUNCTIONS[self.kind](cells, *self.arguments)
 
     def times(self, weight: float) -> Feature:
         """The feature that is this one multiplied by a weight."""
@@ -88,6 +89,10 @@ class RowMap(NamedTuple):
     def width(self) -> int:
         """The number of values in a point."""
         return len(self.direct) + len(self.axes)
+
+    def stretched(self, factor: float) -> RowMap:
+        """The same map with its axes multiplied by a factor."""
+        return self._replace(axes=[[factor * x for x in axis] for axis in self.axes])
 
     def points(self, data: Dataset) -> list[Row]:
         """The point for each row of a checked table."""

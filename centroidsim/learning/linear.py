@@ -76,12 +76,12 @@ def centroid_axes(
     return [backward(lower, axis) for axis in principal_basis(offsets)]
 
 
-def trend(part: Part) -> RowMap:
+def trend(part: Part, spread: Spread | None = None) -> RowMap:
     """The one axis along which a numeric target rises, in its standard deviations.
 
     It is a ridge regression on the bent features.
     """
-    spread = Spread(part, bent=True)
+    spread = spread or Spread(part, bent=True)
     share = min(0.5, max(0.002, 0.3 * len(spread.features) / len(part.rows)))
     lower = cholesky(shrunk(spread.covariance, share))
     slopes = [(1 - share) * part.with_target(feature) for feature in spread.features]

@@ -88,7 +88,7 @@ def relevance_map(part: Part, axes: RowMap) -> RowMap:
     features = relevant_features(part)
     weight = axes_weight(features, along(part.study, axes), part.rows) if axes.axes else 1.0
     direct = [found.feature.times(found.weight) for found in features]
-    return RowMap(direct, axes.mixed, [[weight * x for x in axis] for axis in axes.axes])
+    return axes._replace(direct=direct).stretched(weight)
 
 
 def _scaled_columns(data: Dataset, name: str) -> RowMap:

@@ -29,7 +29,7 @@ from ..search.methods import finder_for, nearest_centers
 from ..search.scan import Finder, distances_to_own
 from ..space import Space
 from .base import UPDATING, Answer, Classifier, clone
-from .records import Lookup, MapRow, Record, Rescale, Step, Vote
+from .records import Centers, MapRow, Record, Rescale, Step, Vote
 
 if TYPE_CHECKING:
     from .reasons import Explanation
@@ -186,9 +186,10 @@ class NearestCentroid(Classifier):
         limit = (
             inf if self.max_distance is None else check_number("max_distance", self.max_distance)
         )
-        lookup = Lookup(space.metric, self._centroids, list(range(len(self.classes_))))
+        counts = self.class_count_ if self._totals else ()
+        centers = Centers(space.metric, self._centroids, range(len(self.classes_)), counts)
         mapping = [MapRow(space.mapping, keeps_gaps=True)] if space.mapping else []
-        return [*mapping, lookup, Vote(self.classes_, max_distance=limit)]
+        return [*mapping, centers, Vote(self.classes_, max_distance=limit)]
 
     def _fit_learned(self, space: Space, data: Dataset, labels: list[Any]) -> NearestCentroid:
         """The centres are found among the points of a metric that was fitted to the rows."""

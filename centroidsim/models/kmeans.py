@@ -32,7 +32,7 @@ from ..support.progress import tracked
 from ..support.randomness import generator
 from .base import Answer, Clusterer
 from .kmeans_steps import Clusters, Run
-from .records import Lookup, Record, Step, Vote, to_points
+from .records import Centers, Record, Step, Vote, to_points
 
 
 def lloyd(clusters: Clusters, centers: list[Row], max_rounds: int) -> Run:
@@ -105,7 +105,7 @@ class KMeans(Clusterer):
 
     def describe(self) -> list[Step]:
         space, numbers = self._fitted_space(), list(range(len(self._centers)))
-        return [to_points(space), Lookup(space.metric, self._centers, numbers), Vote(numbers)]
+        return [to_points(space), Centers(space.metric, self._centers, numbers), Vote(numbers)]
 
     def _saved_params(self) -> Record:
         params = super()._saved_params()

@@ -64,7 +64,7 @@ class KNeighborsClassifier(NeighborModel, Classifier):
         """The class with most votes, and the distance to its nearest row."""
         distances, classes = self._neighbors(point)
         votes = tally(distances, classes, self.weights, self._class_weights)
-        distance, number = winner(votes, distances, classes)
+        distance, number = winner(votes, distances, classes, self._space.metric.slack)
         return self.classes_[number], distance
 
     def predict_proba(self, X: Any) -> list[list[float]]:
@@ -80,7 +80,7 @@ class KNeighborsClassifier(NeighborModel, Classifier):
 
     def _answer_with_share(self, point: Row) -> tuple[Any, float, float]:
         votes, distances, classes = self._votes(point)
-        distance, number = winner(votes, distances, classes)
+        distance, number = winner(votes, distances, classes, self._space.metric.slack)
         return self.classes_[number], distance, votes[number] / fsum(votes.values())
 
     def describe(self) -> list[Step]:
@@ -145,8 +145,7 @@ class KNeighborsRegressor(NeighborModel, Regressor):
             from ..learning.study import study_of
 
             part = part or study_of(data, amounts, numeric=True).part()
-            found, size = trend(part), share * part.study.deviation
-            correction = found._replace(axes=[[size * x for x in axis] for axis in found.axes])
+            correction = trend(part).stretched(share * part.study.deviation)
         return self._keep_amounts(Space.of(data, metric, amounts, True), data, amounts, correction)
 
     def _answer(self, point: Row) -> Answer:
@@ -161,11 +160,7 @@ class KNeighborsRegressor(NeighborModel, Regressor):
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to its nearest neighbour."""
         data = self._fitted_space().table(X)
-        answers = super().predict_with_distance(data)
-        if not self._trend:
-            return answers
-        pairs = zip(answers, self._trend.points(data))
-        return [(rest if rest is None else rest + level, d) for (rest, d), (level,) in pairs]
+        return with_trend(super().predict_with_distance(data), self._trend, data)
 
     def describe(self) -> list[Step]:
         return [*self._lookup(), Average(self._trend)]
@@ -191,3 +186,11 @@ class KNeighborsRegressor(NeighborModel, Regressor):
         trend = None if state["trend"] is None else RowMap.from_data(state["trend"], columns.width)
         require(all_finite(state["labels"]) and len(state["labels"]) == len(data), "bad labels")
         self._keep_amounts(space, data, list(map(float, state["labels"])), trend)
+
+
+def with_trend(answers: list[Answer], trend: RowMap | None, data: Dataset) -> list[Answer]:
+    """The answers for some rows, with each row's value on any trend added."""
+    if not trend:
+        return answers
+    pairs = zip(answers, trend.points(data))
+    return [(rest if rest is None else rest + level, d) for (rest, d), (level,) in pairs]

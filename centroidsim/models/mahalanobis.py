@@ -34,7 +34,7 @@ from ..unrolled import dots, sums_over
 from .base import NO_ANSWER, Answer, Classifier, categories_in
 from .explaining import Centroid, centroid_reason
 from .reasons import Explanation, Place, places_of
-from .records import MapRow, NearestClass, Record, Step
+from .records import Centers, MapRow, Record, Step, Vote
 
 
 class _Class(NamedTuple):
@@ -216,9 +216,12 @@ class MahalanobisCentroid(Classifier):
         return self._categories
 
     def describe(self) -> list[Step]:
-        self._fitted_space()
-        last = NearestClass(self.classes_, self._centers, self._handicaps, bool(self.own_spread))
-        return [MapRow(self._mapping), last]
+        metric, numbers = self._fitted_space().metric, range(len(self.classes_))
+        counts = [known.total.size for known in self._classes.values()]
+        centers = Centers(
+            metric, self._centers, numbers, counts, self._handicaps, bool(self.own_spread)
+        )
+        return [MapRow(self._mapping), centers, Vote(self.classes_)]
 
     def _measure(self, X: Any) -> list[tuple[Sequence[float], list[float]]]:
         """Each row's squared distances and shares. A row with no value has only the shares."""

@@ -47,7 +47,9 @@ class NeighborModel(Predictor):
                 f"the metric gave {hits[0][0]!r}, and a negative distance cannot weight a vote",
                 'use {weights="uniform"}',
             )
-        targets = self._targets
+        targets, slack = self._targets, self._space.metric.slack
+        if slack and hits[0][0] <= slack:
+            hits = [(distance * (distance > slack), row) for distance, row in hits]
         return [distance for distance, _ in hits], [targets[row] for _, row in hits]
 
     def training_rows(self) -> Dataset:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import partial
 from math import fsum, inf
 from typing import Any
 
@@ -12,14 +13,14 @@ from ..data.checks import check_query, check_table
 from ..data.columns import Columns
 from ..data.dataset import Dataset
 from ..data.labels import sort
-from ..errors import CentroidsimError, check_count, check_number
-from ..metrics import Metric, resolve
+from ..errors import CentroidsimError, check_count, check_number, check_positions
+from ..metrics import Metric, resolve, tied
 from ..search.scan import Hit
 from ..space import Space, space_without_y
 from .base import Answer, clone
 from .neighbors import NeighborModel
 from .reasons import Explanation, Known, distance_parts, places_of
-from .records import Record
+from .records import Monitor, Record, Step
 
 ORDINARY, UNUSUAL = 1, -1
 _ROWS_FOR_THE_LIMIT = 3000
@@ -67,16 +68,28 @@ class NoveltyDetector(NeighborModel):
             raise CentroidsimError("one row cannot show what is ordinary", "give at least two")
         fresh = clone(self)._keep_rows(space_without_y(data, metric), data, inf)
         # Each row is tested as a new row would be, against the others.
-        sample = sort(fresh._points)[:: 1 + len(data) // _ROWS_FOR_THE_LIMIT]
-        scores = sorted(fresh._for_points(sample, fresh._held_out_distance))
+        vars(self).update(vars(fresh), limit_=fresh._limit_for(fresh._points, skip=1))
+        return self
+
+    def thin_to(self, count: int) -> None:
+        """Keep only so many rows, which are spread as all were, and set the limit to suit them."""
+        points, data = self._points, self.training_rows()
+        order = [row for _, row in sort(zip(points, range(len(points))))]
+        rows = [order[(2 * n + 1) * len(order) // (2 * count)] for n in range(count)]
+        self._keep(self._space, data.share(sorted(rows)), [])
+        self.limit_ = self._limit_for(points, skip=0)
+
+    def _limit_for(self, points: list[Row], skip: int) -> float:
+        """The mean distance that all but `false_alarms` of these points are within."""
+        sample = sort(points)[:: 1 + len(points) // _ROWS_FOR_THE_LIMIT]
+        scores = sorted(self._for_points(sample, partial(self._mean_distance, skip=skip)))
         place = min((1 - self.false_alarms) * (len(scores) + 1) - 1, len(scores) - 1.04)
         low, high = scores[max(0, int(place))], scores[min(len(scores) - 1, int(place) + 1)]
-        vars(self).update(vars(fresh), limit_=low + (high - low) * (place % 1))
-        return self
+        return low + (high - low) * (place % 1)
 
     def _answer(self, point: Row) -> Answer:
         distance = self._mean_distance(point, 0)
-        return ORDINARY if distance <= self.limit_ else UNUSUAL, distance
+        return ORDINARY if distance <= tied(self.limit_) else UNUSUAL, distance
 
     def predict_one(self, x: Any) -> Any:
         return self.predict(check_query(x, self.fitted_columns(), ANY))[0]
@@ -128,6 +141,9 @@ class NoveltyDetector(NeighborModel):
             )
         return found
 
+    def describe(self) -> list[Step]:
+        return [*self._lookup(), Monitor(self.limit_, self._usual_values)]
+
     def _others(self, point: Row, skip: int) -> list[Hit]:
         """The nearest rows after the first `skip`, and after one more if it is the point itself."""
         k = self._checked_k(len(self._rows))
@@ -137,9 +153,6 @@ class NoveltyDetector(NeighborModel):
     def _mean_distance(self, point: Row, skip: int) -> float:
         hits = self._others(point, skip)
         return fsum(distance / len(hits) for distance, _ in hits)
-
-    def _held_out_distance(self, point: Row) -> float:
-        return self._mean_distance(point, 1)
 
     def _moved(self, row: Row) -> list[int]:
         return [
@@ -163,12 +176,17 @@ class NoveltyDetector(NeighborModel):
         return None
 
     def _state(self) -> Record:
-        return Record(super()._state(), limit=self.limit_)
+        usual = list(map(list, self._usual_values.items()))
+        return Record(super()._state(), limit=self.limit_, usual_values=usual)
 
     def _restore(self, columns: Columns, state: Record) -> None:
         self._keep_rows(
             *self._saved_rows(columns, state), check_number("limit", state["limit"], -inf)
         )
+        # Before format 3 a monitor kept all its rows, and they gave the usual values.
+        if "usual_values" in state:
+            self._usual_values = {at: list(values) for at, values in state["usual_values"]}
+            check_positions(list(self._usual_values), columns.width)
 
 
 def _is_same(a: Any, b: Any) -> bool:

@@ -47,20 +47,32 @@ class MapRow(NamedTuple):
 
 
 class Lookup(NamedTuple):
-    """A step that finds the `k` nearest of `rows`, and any that tie, with their `targets`.
-
-    Columns in which the query still has a gap are left out.
-    """
+    """A step that finds the `k` nearest of `rows`, and any that tie, with their `targets`."""
 
     metric: Distance
     rows: Sequence[Row]
     targets: Sequence[Any]
-    k: int = 1
-    weights: str = "uniform"
+    k: int
+    weights: str
+
+
+class Centers(NamedTuple):
+    """A step that finds the first of the nearest `rows`, on the columns that the query has.
+
+    Centres that are means have the `counts` of their rows, and so can learn more. `handicaps` are
+    added to the squared distances. With `own_axes`, the map has a block of axes for each centre.
+    """
+
+    metric: Distance
+    rows: Sequence[Row]
+    targets: Sequence[int]
+    counts: Sequence[int] = ()
+    handicaps: Sequence[float] = ()
+    own_axes: bool = False
 
 
 class Vote(NamedTuple):
-    """The last step: the neighbours' targets are the numbers of `classes`, and they vote."""
+    """The last step: the targets that were found are the numbers of `classes`, and they vote."""
 
     classes: Sequence[Any]
     class_weights: Sequence[float] = ()
@@ -73,19 +85,15 @@ class Average(NamedTuple):
     trend: RowMap | None
 
 
-class NearestClass(NamedTuple):
-    """The last step: the class whose squared distance, plus its handicap, is least.
+class Monitor(NamedTuple):
+    """The last step: a row is unusual if its mean distance is past the `limit`, or if one of some
+    columns has none of its `usual_values`."""
 
-    With `own_axes`, the point holds a block of values for each class in turn.
-    """
-
-    classes: Sequence[Any]
-    centers: Sequence[Row]
-    handicaps: Sequence[float]
-    own_axes: bool
+    limit: float
+    usual_values: dict[int, list[Any]]
 
 
-Step = Union[Rescale, OneHot, Fill, MapRow, Lookup, Vote, Average, NearestClass]
+Step = Union[Rescale, OneHot, Fill, MapRow, Lookup, Centers, Vote, Average, Monitor]
 
 
 def to_points(space: Space) -> Step:

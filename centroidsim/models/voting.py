@@ -1,8 +1,10 @@
-"""How neighbours vote. `export` copies these functions, so they use only what MicroPython has."""
+"""How neighbours vote."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+
+from ..metrics import tied
 
 
 def vote_weights(distances: Sequence[float], weights: str) -> list[float]:
@@ -27,14 +29,18 @@ def tally(
 
 
 def winner(
-    votes: dict[int, float], distances: Sequence[float], classes: Sequence[int]
+    votes: dict[int, float], distances: Sequence[float], classes: Sequence[int], slack: float
 ) -> tuple[float, int]:
     """The distance to the nearest row of the class with most votes, and that class's number.
 
     In a tie the nearer class wins, and then the lower number, so the rows' order never matters.
     """
     most = max(votes.values())
-    return min([hit for hit in zip(distances, classes) if votes[hit[1]] == most])
+    leaders = [number for number, count in votes.items() if tied(count) >= most]
+    # The votes list the classes nearest first.
+    limit = tied(distances[classes.index(leaders[0])]) + slack
+    best = min([number for number in leaders if distances[classes.index(number)] <= limit])
+    return distances[classes.index(best)], best
 
 
 def average(distances: Sequence[float], amounts: Sequence[float], weights: str) -> float:

@@ -61,7 +61,11 @@ def finder_for(
     if copies:
         from .copies import Copies
 
-        return Copies(finder_for(list(copies), metric, method, queries, k), list(copies.values()))
+        return Copies(
+            finder_for(list(copies), metric, method, queries, k),
+            list(copies.values()),
+            metric.slack,
+        )
     scan = scan_for(rows, metric)
     if method == "kdtree" or (allows_tree and _tree_wins(len(rows), scan.width, packable, queries)):
         from .kdtree import KDTree
@@ -122,7 +126,7 @@ class Search:
 
     def nearest_with_ties(self, query: Row, k: int) -> list[Hit]:
         """The k nearest rows, and all others that are as near as the k-th, sorted."""
-        return nearest_with_ties(self._finder_for(k), query, k, len(self.rows))
+        return nearest_with_ties(self._finder_for(k), query, k, len(self.rows), self._metric.slack)
 
     def within(self, query: Row, radius: float) -> list[Hit]:
         """The rows no farther than `radius`, in any order."""

@@ -13,7 +13,7 @@ from .. import formulas
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.labels import grouped
-from ..metrics import Distance, Formula
+from ..metrics import Distance, Formula, tied
 from ..unrolled import Loop, pays_off, summing_loop
 
 Hit = tuple[float, int]
@@ -146,7 +146,7 @@ def chosen(items: Sequence[Any], among: Sequence[int] | None) -> Sequence[Any]:
 
 def with_ties(hits: list[Hit], k: int) -> list[Hit]:
     """The first k of some sorted hits, and those after them that tie with the k-th."""
-    return hits[: bisect_right(hits, (hits[k - 1][0], inf))]
+    return hits[: bisect_right(hits, (tied(hits[k - 1][0]), inf))]
 
 
 def _sorted_first(distances: list[float], k: int) -> list[int]:
@@ -159,12 +159,15 @@ def _sorted_first(distances: list[float], k: int) -> list[int]:
     return sorted(places, key=distances.__getitem__)[:k]
 
 
-def nearest_with_ties(finder: Finder, query: Row, k: int, size: int) -> list[Hit]:
-    """The k nearest of `size` rows, and all others that are as near as the k-th, sorted."""
+def nearest_with_ties(finder: Finder, query: Row, k: int, size: int, slack: float) -> list[Hit]:
+    """The k nearest of `size` rows, and all others that tie with the k-th, sorted.
+
+    `slack` is the metric's own: how far from 0 rounding alone can take a distance.
+    """
     in_one_pass = getattr(finder, "nearest_with_ties", None)
     if in_one_pass:
         return cast("list[Hit]", in_one_pass(query, k))
     hits = finder.nearest(query, min(k + 1, size))
-    if len(hits) > k and hits[k][0] == hits[k - 1][0]:
-        return sorted(finder.within(query, hits[k][0]))
+    if len(hits) > k and hits[k][0] <= (limit := tied(hits[k - 1][0]) + slack):
+        return sorted(finder.within(query, limit))
     return hits[:k]

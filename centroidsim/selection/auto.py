@@ -34,12 +34,14 @@ class Auto(Predictor):
     """`best_` is the chosen model, and `description_` says what it is in words.
 
     `score_` comes from rows whose labels had no part in fitting or choosing, and `baseline_` is
-    the score of always giving the same answer.
+    the score of always giving the same answer. With `max_bytes`, only models whose tables in C take
+    no more are tried.
     """
 
     model: str
     n_neighbors: int | None
     weights: str
+    max_bytes: int | None
     random_state: int | None
     n_jobs: int | None
     best_: Any
@@ -59,20 +61,27 @@ class Auto(Predictor):
         data = check_table(X, cells=MIXED)
         data, labels = with_amounts(data, y) if numeric else labelled(data, y)
         search = self._search(len(data))
+        most = None if self.max_bytes is None else check_count("max_bytes", self.max_bytes)
         _refuse_too_few(labels, numeric)
         with processes(self.n_jobs):
             trials = Trials(
-                data, labels, numeric, search, ordered or data.in_time_order, self.random_state
+                data,
+                labels,
+                numeric,
+                search,
+                ordered or data.in_time_order,
+                self.random_state,
+                most,
             )
         if not trials.study.variables:
             raise CentroidsimError(
                 "every row has the same values, so there is nothing to learn from"
             )
         best, score = trials.best(), SCORERS[measure_for(numeric, getattr(self, "scoring", None))]
-        fair = trials.fair_predictions()
+        fair, model = trials.fair_predictions(), trials.fitted(best, data, labels)
         self._keep(
-            trials.fitted(best, data, labels),
-            best.in_words(),
+            model,
+            trials.in_words(best, model),
             score(trials.truth, fair),
             score(trials.truth, trials.baseline),
             self._calibrate(trials, best, fair),
@@ -190,6 +199,7 @@ class AutoClassifier(Auto, Classifier):
         n_neighbors: int | None = None,
         weights: str = "linear",
         scoring: str = "accuracy",
+        max_bytes: int | None = None,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -197,6 +207,7 @@ class AutoClassifier(Auto, Classifier):
         self.n_neighbors = n_neighbors
         self.weights = weights
         self.scoring = scoring
+        self.max_bytes = max_bytes
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -238,12 +249,14 @@ class AutoRegressor(Auto, Regressor):
         model: str = "auto",
         n_neighbors: int | None = None,
         weights: str = "linear",
+        max_bytes: int | None = None,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.model = model
         self.n_neighbors = n_neighbors
         self.weights = weights
+        self.max_bytes = max_bytes
         self.random_state = random_state
         self.n_jobs = n_jobs
 

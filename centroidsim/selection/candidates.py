@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from ..learning.features import RowMap
 from ..learning.linear import Spread, along
 from ..learning.metrics import telling_axes
 from ..learning.relevance import axes_weight, relevant_features
-from ..learning.study import MOST_CLASSES_WITH_OWN_SPREAD, Part
+from ..learning.study import MOST_CLASSES_WITH_OWN_SPREAD, Part, Study
 from ..models.mahalanobis import MahalanobisCentroid, chances
 from ..models.voting import tally, vote_weights
 from ..search.packed.rough import Neighbors, rough_neighbors
@@ -24,8 +24,9 @@ _TRENDS = (0.0, 0.5, 1.0)
 # Rows times classes times features squared, past which a spread for each class takes too long.
 _MOST_WORK_FOR_OWN_SPREAD = 30_000_000
 
-CENTROID, KNN = "centroid", "knn"
+CENTROID, KNN, AVERAGES = "centroid", "knn", "averages"
 SHARED, CURVED, OWN = "mahalanobis", "mahalanobis, curved", "mahalanobis, own spread"
+_KNN_METRICS = "relevance", "discriminant"
 _CENTROID_SETTINGS = {
     SHARED: [(0.1, 0.0), (0.001, 0.0), (0.5, 0.0)],
     CURVED: [(0.1, 0.0), (0.01, 0.0), (0.5, 0.0)],
@@ -42,6 +43,7 @@ class Candidate(NamedTuple):
     trend: float = 0.0
     shrinkage: float = 0.0
     own_spread: float = 0.0
+    averages: int = 0
 
     def centroid(self, balanced: bool) -> MahalanobisCentroid:
         """The unfitted model, for a centroid candidate."""
@@ -81,6 +83,15 @@ class Settings(NamedTuple):
     k: int | None = None
     weights: str = "linear"
     balanced: bool = False
+    too_large: Collection[tuple[str, str]] = ()
+    """The families, as pairs of model and metric, that would not fit in the bytes allowed."""
+
+    def families(self, numeric: bool) -> list[tuple[str, str]]:
+        """The families of centroids and of kNN that are left to try."""
+        centroids = not numeric and self.model != KNN and self.k is None
+        found = [(CENTROID, metric) for metric in _CENTROID_SETTINGS if centroids]
+        found += [(KNN, metric) for metric in _KNN_METRICS if self.model != CENTROID]
+        return [family for family in found if family not in self.too_large]
 
 
 Guess = tuple[Any, float, float]
@@ -92,38 +103,47 @@ def try_candidates(part: Part, search: Settings) -> dict[Candidate, list[Guess]]
     study = part.study
     guesses: dict[Candidate, list[Guess]] = {}
     curved = None if study.numeric else Spread(part, bent=True)
-    if curved and search.model != KNN and search.k is None:
-        guesses.update(_try_centroids(part, curved, search.balanced))
-    if search.model != CENTROID:
-        axes = telling_axes(part, curved)
-        guesses.update(_try_neighbors(part, axes, search))
-    return guesses
+    families = search.families(study.numeric)
+    if curved and any(model == CENTROID for model, _ in families):
+        guesses.update(_try_centroids(part, curved, search))
+    if any(model == KNN for model, _ in families):
+        guesses.update(_try_neighbors(part, telling_axes(part, curved), search))
+    return {candidate: found for candidate, found in guesses.items() if candidate[:2] in families}
+
+
+def can_have_own_spread(study: Study, plain: Spread) -> bool:
+    """Whether a spread for each class can be worked out in good time."""
+    work = min(study.size, 2000) * study.class_count * len(plain.features) ** 2
+    return work <= _MOST_WORK_FOR_OWN_SPREAD and study.class_count <= MOST_CLASSES_WITH_OWN_SPREAD
 
 
 def _try_centroids(
-    part: Part, curved: Spread, balanced: bool
+    part: Part, curved: Spread, search: Settings
 ) -> Iterator[tuple[Candidate, list[Guess]]]:
     study, plain = part.study, Spread(part)
-    truth, weights = pick(study.targets, part.others), _loss_weights(part, balanced)
-    work = min(study.size, 2000) * study.class_count * len(plain.features) ** 2
     for metric, settings in _CENTROID_SETTINGS.items():
-        too_large = (
-            work > _MOST_WORK_FOR_OWN_SPREAD or study.class_count > MOST_CLASSES_WITH_OWN_SPREAD
-        )
+        too_slow = metric == OWN and not can_have_own_spread(study, plain)
         spread = curved if metric == CURVED else plain
-        for shrinkage, own in () if metric == OWN and too_large else settings:
+        for shrinkage, own in (
+            () if too_slow or (CENTROID, metric) in search.too_large else settings
+        ):
             candidate = Candidate(CENTROID, metric, shrinkage=shrinkage, own_spread=own)
-            model = candidate.centroid(balanced)
+            model = candidate.centroid(search.balanced)
             mapping, volumes = model.whiten(spread)
             centers, handicaps = model.place(mapping, spread.centroids, part.counts, volumes)
-            squares = model.squares(along(study, mapping, part.others), centers, len(truth))
-            guesses = []
-            for shares, true in zip(chances(squares, handicaps), truth):
-                most = max(shares)
-                best = shares.index(most)
-                loss = _loss(best == true, shares[true], sum(map(mul, shares, shares)))
-                guesses.append((best, most, weights[true] * loss))
-            yield candidate, guesses
+            squares = model.squares(along(study, mapping, part.others), centers, len(part.others))
+            yield candidate, guesses_from(chances(squares, handicaps), part, search.balanced)
+
+
+def guesses_from(chances: Iterable[list[float]], part: Part, balanced: bool) -> list[Guess]:
+    """The guess for each held-out row, from the chance of each class."""
+    weights, guesses = _loss_weights(part, balanced), []
+    for shares, true in zip(chances, pick(part.study.targets, part.others)):
+        most = max(shares)
+        best = shares.index(most)
+        loss = _loss(best == true, shares[true], sum(map(mul, shares, shares)))
+        guesses.append((best, most, weights[true] * loss))
+    return guesses
 
 
 def _try_neighbors(
@@ -143,7 +163,7 @@ def _try_neighbors(
     counts = (
         [search.k] if search.k else [k for k in _NEIGHBOR_COUNTS if k <= max(2, study.size // 2)]
     )
-    for metric, nearby in zip(("relevance", "discriminant"), rough_neighbors(stages, counts[-1])):
+    for metric, nearby in zip(_KNN_METRICS, rough_neighbors(stages, counts[-1])):
         found: dict[Candidate, list[Guess]]
         if study.numeric:
             found = _averages(

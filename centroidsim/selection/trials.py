@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..data.columns import pick
 from ..data.dataset import Dataset
@@ -17,8 +17,11 @@ from ..models.knn import KNeighborsClassifier, KNeighborsRegressor
 from ..support.parallel import parallel_map
 from ..support.progress import with_progress
 from ..support.randomness import generator
-from .candidates import CENTROID, Candidate, Guess, Settings, try_candidates
+from .candidates import AVERAGES, CENTROID, Candidate, Guess, Settings, try_candidates
 from .folds import FOLDS, NEVER_HELD_OUT, folds_to_choose_by
+
+if TYPE_CHECKING:
+    from .budget import Limit
 
 K = TypeVar("K")
 
@@ -41,6 +44,7 @@ class Trials:
         search: Settings,
         ordered: bool,
         random_state: int | None,
+        max_bytes: int | None = None,
     ) -> None:
         random = generator(random_state)
         self.search, self.numeric, self.ordered = search, numeric, ordered
@@ -60,6 +64,10 @@ class Trials:
         )
         self.folds = folds_to_choose_by(self.data, targets, numeric, ordered, random)
         self.study = Study(self.data, targets, numeric, self.folds)
+        self._limit: Limit | None = None
+        if max_bytes is not None and self.study.variables:
+            self._limit = self._limit_to(max_bytes, data, labels)
+            self.search = self._limit.search
         self.rows: list[int] = []
         self.guesses: dict[Candidate, list[Guess]] = {}
         self.baseline: list[Any] = []
@@ -109,6 +117,8 @@ class Trials:
     def fitted(self, candidate: Candidate, data: Dataset, labels: list[Any]) -> Any:
         """A candidate, with its distance learned from all the studied rows, fitted on these."""
         part, search = self.study.part(), self.search
+        if self._limit and candidate.model == AVERAGES:
+            return self._limit.fitted(candidate, data)
         if candidate.model == CENTROID:
             model = candidate.centroid(search.balanced).fit(data, labels, part=part)
             return (
@@ -128,8 +138,21 @@ class Trials:
             data, labels
         )
 
+    def in_words(self, candidate: Candidate, model: Any) -> str:
+        """What a fitted candidate is."""
+        return self._limit.in_words(candidate, model) if self._limit else candidate.in_words()
+
+    def _limit_to(self, max_bytes: int, data: Dataset, labels: list[Any]) -> Limit:
+        from .budget import Limit
+        from .reducing import Budget
+
+        budget = Budget(max_bytes, data.layout, self.classes)
+        return Limit(self.study.part(), budget, self.search, lambda c: self.fitted(c, data, labels))
+
     def _try_fold(self, at: int) -> dict[Candidate, list[Guess]]:
-        return try_candidates(self.parts[at], self.search)
+        found = try_candidates(self.parts[at], self.search)
+        found.update(self._limit.try_averages(self.parts[at]) if self._limit else ())
+        return found
 
     def _label(self, target: Any) -> Any:
         return (

@@ -16,7 +16,7 @@ from ..support.files import write_text
 from .values import decode, encode
 
 FORMAT = "centroidsim model"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 2**30
 _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
@@ -90,7 +90,7 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
             "that this release reads",
             "upgrade centroidsim",
         )
-    if version not in (1, VERSION) or document.get("crc32") != checksum(document):
+    if version not in range(1, VERSION + 1) or document.get("crc32") != checksum(document):
         raise _NotAModel(
             "the model was altered after it was saved", "fit it again, or use a backup"
         )

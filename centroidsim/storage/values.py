@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from math import isfinite
-from typing import Any
+from typing import Any, cast
 
 from ..data.cells import all_finite, to_builtin
 from ..errors import CentroidsimError, brief
@@ -65,7 +65,11 @@ def decode(value: Any, metric: str | Metric | None = None) -> Any:
 
 
 def _model_class(name: str) -> type[Model] | None:
-    """The public model class of this name. Every such class can be saved, with no list here."""
+    """The model class of this name. Every public one can be saved, with no list here."""
+    if name in ("PrototypeClassifier", "PrototypeRegressor"):
+        from ..models import prototypes
+
+        return cast("type[Model]", getattr(prototypes, name))
     kind = getattr(sys.modules[__name__.rsplit(".", 2)[0]], name, None)
     return kind if isinstance(kind, type) and issubclass(kind, Model) else None
 

@@ -13,7 +13,7 @@ from ..data.checks import check_table, labelled, labels_for
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import check_overlap, grouped
-from ..errors import check_choice, counted
+from ..errors import CentroidsimError, check_choice, counted
 from ..evaluation.leaks import leaking_columns
 from ..evaluation.report import Ranked, Report
 from ..evaluation.scores import R_SQUARED, SCORERS, measure_for, refuse_one_class, usual_label
@@ -70,6 +70,7 @@ def evaluate(
     n_neighbors: int | None = None,
     weights: str | None = None,
     scoring: str | None = None,
+    max_bytes: int | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
 ) -> Report:
@@ -79,6 +80,11 @@ def evaluate(
     """
     check_choice("task", task, (None, CLASSES, AMOUNTS))
     learns = metric is None and scale is None
+    if max_bytes is not None and not learns:
+        raise CentroidsimError(
+            "only learned models are ranked within a size",
+            "leave out {max_bytes}, or name no metric or scale",
+        )
     data = check_table(data, cells=ANY)
     whole = data.with_categories() if learns else columns_for(data, metric or "euclidean")
     amounts = (
@@ -92,7 +98,7 @@ def evaluate(
             check_overlap(test.y or [], whole.y or [])
     ordered = ordered or data.in_time_order
     if learns:
-        auto = auto_model(amounts, model, n_neighbors, weights, scoring, random_state)
+        auto = auto_model(amounts, model, n_neighbors, weights, scoring, random_state, max_bytes)
         compare = partial(_of_learned, auto, whole, test, ordered, measure, _own_columns(data))
     else:
         textbook = Textbook(model, metric or "euclidean", n_neighbors, weights)

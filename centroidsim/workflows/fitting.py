@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..data.dataset import Dataset
 from ..data.labels import accuracy
-from ..errors import CentroidsimError, counted
+from ..errors import CentroidsimError, check_count, counted, too_few_bytes
 from ..evaluation.scores import SCORERS, held_out_predictions, measure_for, recalls, score_in_words
 from ..metrics import Metric, resolve
 from ..models.base import Regressor
@@ -59,6 +59,7 @@ def fit_csv(
     weights: str | None = None,
     max_distance: float | None = None,
     scoring: str | None = None,
+    max_bytes: int | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
     **options: Any,
@@ -67,6 +68,7 @@ def fit_csv(
 
     With `metric`, `scale` or `max_distance` it is the textbook's model. Otherwise the distance, the
     model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
+    With `max_bytes`, its tables in C take no more than that.
     """
     first, *more = source_list(source)
     with open_table(first, options_from({"task": "auto", **options})) as table, Spool() as spool:
@@ -78,11 +80,15 @@ def fit_csv(
                 raise CentroidsimError(
                     "with no label the model is a monitor, which takes only k, a metric and a scale"
                 )
-            finish = partial(fit_monitor, read_bounded(table, None), metric, scale, n_neighbors)
+            finish = partial(
+                fit_monitor, read_bounded(table, None), metric, scale, n_neighbors, max_bytes
+            )
         elif metric is None and scale is None and max_distance is None:
             from .learning import auto_model, fit_auto, read_bounded
 
-            auto = auto_model(amounts, model, n_neighbors, weights, scoring, random_state)
+            auto = auto_model(
+                amounts, model, n_neighbors, weights, scoring, random_state, max_bytes
+            )
             finish = partial(fit_auto, auto, read_bounded(table, spool), table, spool)
         else:
             textbook = Textbook(model, metric or "euclidean", n_neighbors, weights, max_distance)
@@ -91,7 +97,18 @@ def fit_csv(
             finish = partial(_scored, chained([*steps, last]), rows, scale, scoring)
         table.announce()
         with processes(n_jobs):
-            return Fitted(*finish())
+            fitted = Fitted(*finish())
+    refuse_if_larger(fitted.model, max_bytes)
+    return fitted
+
+
+def refuse_if_larger(model: Any, max_bytes: int | None) -> None:
+    """Refuse a model whose tables in C take more than any `max_bytes`."""
+    if max_bytes is not None:
+        from ..export.tables import table_bytes
+
+        if (size := table_bytes(model)) > check_count("max_bytes", max_bytes):
+            raise too_few_bytes(max_bytes, size, ", or name no metric, scale or limit")
 
 
 def _scored(model: Any, rows: Dataset, scale: str | None, scoring: str | None) -> tuple[Any, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..data.sampling import Sample
+from ..errors import check_count, too_few_bytes
 from ..evaluation.scores import measure_for
 from ..metrics import Metric
 from ..models.mahalanobis import MahalanobisCentroid
@@ -31,11 +32,16 @@ def auto_model(
     weights: str | None,
     scoring: str | None,
     random_state: int | None,
+    max_bytes: int | None,
 ) -> Auto:
     """The unfitted model that chooses among all that these settings leave open."""
     # `measure_for` and `unfitted` are called only to refuse settings that do not go together.
     measure_for(amounts, scoring)
-    settings: dict[str, Any] = {"n_neighbors": n_neighbors, "random_state": random_state}
+    settings: dict[str, Any] = {
+        "n_neighbors": n_neighbors,
+        "random_state": random_state,
+        "max_bytes": max_bytes,
+    }
     settings.update(model=model or ("knn" if weights else "auto"), weights=weights or "linear")
     if model == "centroid" and (amounts or weights):
         Textbook(model, "euclidean", None, weights).unfitted(amounts)
@@ -66,7 +72,11 @@ def read_bounded(table: Table, spool: Spool | None) -> Dataset:
 
 
 def fit_monitor(
-    data: Dataset, metric: str | Metric | None, scale: str | None, n_neighbors: int | None
+    data: Dataset,
+    metric: str | Metric | None,
+    scale: str | None,
+    n_neighbors: int | None,
+    max_bytes: int | None,
 ) -> tuple[Any, ...]:
     """A novelty detector and its description. It has no score."""
     metric = default_metric(metric, scale)
@@ -74,12 +84,28 @@ def fit_monitor(
     metric = without_encoding(data, metric)
     detector = NoveltyDetector(5 if n_neighbors is None else n_neighbors, metric=metric)
     model = chained([*transformers(data, scale, metric), detector]).fit(data)
-    k, odds = min(detector.n_neighbors, len(data) - 1), min(100, len(data) + 1)
+    kept = len(data) if max_bytes is None else _thin_to_fit(model, detector, len(data), max_bytes)
+    k, odds = min(detector.n_neighbors, kept - 1), min(100, len(data) + 1)
     words = (
-        f"a monitor: a row is too far if its mean distance to the {k} nearest of {len(data):,} rows"
+        f"a monitor: a row is too far if its mean distance to the {k} nearest of {kept:,} rows"
         f" is over {detector.limit_:.3g}, as about 1 ordinary row in {odds} is"
     )
     return model, words, "", None, None
+
+
+def _thin_to_fit(model: Any, detector: NoveltyDetector, rows: int, max_bytes: int) -> int:
+    """Have a monitor keep as many of its rows as fit, and give their number."""
+    from ..export.tables import table_bytes
+
+    whole, kept, size = dict(vars(detector)), rows, table_bytes(model)
+    while size > check_count("max_bytes", max_bytes):
+        if kept == 2:
+            raise too_few_bytes(max_bytes, size)
+        kept = max(2, min(kept - 1, kept * max_bytes // size))
+        vars(detector).update(whole)
+        detector.thin_to(kept)
+        size = table_bytes(model)
+    return kept
 
 
 def fit_auto(auto: Auto, data: Dataset, table: Table, spool: Spool) -> tuple[Any, ...]:

@@ -17,6 +17,7 @@ from ..reading.functions import plan_like
 from ..reading.options import options_from
 from ..reading.sources import Source, source_list
 from ..reading.table import open_table
+from .fitting import refuse_if_larger
 from .textbook import without_unlabelled
 
 
@@ -45,6 +46,7 @@ def update_csv(model: Any, sources: Source | Sequence[Source], **options: Any) -
         model, chunks = deepcopy(model), filter(None, map(without_unlabelled, chunks))
         if hasattr(model, "add_to_centroids"):
             model.add_to_centroids(chunks)
+            refuse_if_larger(model, model.max_bytes)
         elif hasattr(model, "move_centroids"):
             model.move_centroids(chunks, add=True)
         else:

@@ -54,5 +54,5 @@ def run(args: Namespace) -> None:
         return
     name = "r2" if report.measure == R_SQUARED else "accuracy"
     print_table(args.format, ["model", "metric", "scale", name, "spread"], report.ranking)
-    for line in f"{report.measure} {report.method}", *report.sentences(in_flags):
+    for line in [f"{report.measure} {report.method}", *report.sentences(in_flags)]:
         remark(line)

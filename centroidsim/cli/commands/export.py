@@ -1,25 +1,27 @@
-"""Write a saved model as one Python module that needs nothing installed and runs on MicroPython."""
+"""Write a saved model as a C header for an Arduino, or as a module for Python and MicroPython."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 
-from ...export.python import export_python
+from ...export.files import export_file, memory_needed, source_of
 from ...storage import load
-from ...support.files import write_text
 from .. import arguments
 from ..terminal import remark
 
 
 def configure(parser: arguments.Parser) -> None:
-    parser.add_argument("model_file", metavar="MODEL", help="a file written by fit")
-    parser.add_argument("-o", "--output", metavar="FILE.py", help="default: standard output")
+    add = parser.add_argument
+    add("model_file", metavar="MODEL", help="a file written by fit")
+    add("-o", "--output", metavar="FILE", help="NAME.h or NAME.py (default: standard output)")
+    add("--language", choices=["c", "python"], help="default: c for a .h file, and else python")
 
 
 def run(args: Namespace) -> None:
-    source = export_python(load(args.model_file))
+    model = load(args.model_file)
     if args.output:
-        write_text(args.output, source)
-        remark(f"wrote {args.output}; import it and call predict(row)")
+        memory = export_file(model, args.output, language=args.language)
+        remark(f"wrote {args.output}; {memory}")
     else:
-        print(source, end="")
+        print(source_of(model, args.language or "python"), end="")
+        remark(memory_needed(model, args.language or "python"))

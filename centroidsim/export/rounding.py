@@ -1,0 +1,140 @@
+"""How much a model suffers when its rows are 32-bit floats, which keep about seven digits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf, isfinite
+from typing import Any, NamedTuple
+
+from .. import formulas
+from ..averages import present
+from ..data.cells import Row
+from ..errors import CentroidsimError
+from ..learning.features import Feature
+from ..models.records import Centers, Vote
+from .plan import Plan
+from .tables import as_float32
+
+_ROWS_TO_TRY = 120
+# Rounding may move a row this share of the way to the nearest row that has another answer.
+_MOST_SHARE = 0.02
+# Each step of arithmetic may be wrong by this share of its result.
+_EPSILON = 2.0**-24
+
+
+class Rounding(NamedTuple):
+    """`tolerance` is how far rounding may part two equal distances. `share` is how far it moves a
+    row, as a share of the way to one with another answer, and `column` is most to blame."""
+
+    tolerance: float
+    share: float
+    column: str | int
+
+    def problem(self) -> CentroidsimError | None:
+        """Why the model would be wrong on a board, if it would."""
+        if self.share <= _MOST_SHARE:
+            return None
+        return CentroidsimError(
+            "a 32-bit float keeps about 7 digits, too few to tell this column's values apart",
+            "subtract their common part, or change their unit, in the file and on the board",
+            column=self.column,
+        )
+
+
+def rounding_of(plan: Plan, model: Any) -> Rounding:
+    """Round some rows of the plan's table, and see how far they move."""
+    size, kept = len(plan.search.rows), model.training_rows()
+    numbers = range(0, size, 1 + size // (_ROWS_TO_TRY * (1 if kept else 5)))
+    rows = [[cells[n] for cells in plan.cells] for n in numbers]
+    known = list(zip(*kept.share(numbers).X)) if kept else None
+    usual = [_usual_error(feature, known) for feature in (*plan.direct, *plan.mixed)]
+    errors = [_errors(plan, row, usual, n) for row, n in zip(rows, numbers)]
+    moves = [_moved(plan, row, list(found.values())) for row, found in zip(rows, errors)]
+    targets = [plan.search.targets[n] if isinstance(plan.last, Vote) else n for n in numbers]
+    shares = sorted(
+        (move / _room(plan, rows, targets, at) if move < inf else inf, at)
+        for at, move in enumerate(moves)
+    )
+    # Every centre matters, but a few close rows among many do not.
+    share, worst = shares[len(shares) // 2 if kept else -1]
+    blamed = max(errors[worst], key=lambda at: _blame(plan, rows[worst], errors[worst][at]))
+    slips = [_moved(plan, row, [_arithmetic_errors(plan, row)]) for row in rows]
+    tolerance = 3 * _high(moves) + 4 * _high(slips)
+    return Rounding(tolerance, share, plan.columns.key(blamed))
+
+
+def _error(x: float) -> float:
+    return abs(as_float32(x) - x) if x == x else inf
+
+
+def _high(values: list[float]) -> float:
+    """A value that nine in ten are under, so that a few wild rows have no say."""
+    return sorted(values)[len(values) * 9 // 10] if values else 0.0
+
+
+def _arithmetic_errors(plan: Plan, row: Row) -> list[float]:
+    errors = [abs(x or 0.0) * _EPSILON for x in row]
+    if plan.formula == "chord":
+        # If every value grew by the same share, the direction would not change at all.
+        errors = [2 * error for error in errors]
+        errors[errors.index(max(errors))] = 0.0
+    return errors
+
+
+def _usual_error(feature: Feature, known: Sequence[Row] | None) -> float:
+    """How far rounding its column usually moves a feature."""
+    first, second, _ = feature.arguments
+    if feature.kind == "table":
+        return 0.0
+    if feature.kind == "line":
+        values, slope = [first - second, first, first + second], 1 / abs(second)
+    else:
+        values, slope = first, (max(second) - min(second)) / (first[-1] - first[0] or 1.0)
+    if not all(isfinite(as_float32(x)) for x in (*values, slope)):
+        return inf
+    values = present(known[feature.column]) if known else values
+    return float(slope) * _high(list(map(_error, values)))
+
+
+def _errors(plan: Plan, row: Row, usual: list[float], number: int) -> dict[int, list[float]]:
+    """For each of the user's columns, how far rounding it moves each value of a point."""
+    found = {feature.column: [0.0] * len(row) for feature in (*plan.direct, *plan.mixed)}
+    for at, (feature, error) in enumerate(zip(plan.direct, usual), plan.first_direct):
+        if feature.kind == "line" and row[at] is not None and error < inf:
+            offset, scale, _ = feature.arguments
+            error = _error(offset + row[at] * scale) / abs(scale)
+        found[feature.column][at] = error
+    start = number * plan.first_direct * plan.own_axes
+    for at, axis in enumerate(plan.axes[start : start + plan.first_direct]):
+        for feature, error, weight in zip(plan.mixed, usual[len(plan.direct) :], axis):
+            found[feature.column][at] += abs(weight) * error if weight else 0.0
+    return found
+
+
+def _moved(plan: Plan, row: Row, errors: list[list[float]]) -> float:
+    """How far a row moves when these errors are added to it."""
+    totals = list(map(formulas.norm, zip(*errors)))
+    if not all(map(isfinite, totals)):
+        return inf
+    moved = [x if x is None else x + error for x, error in zip(row, totals)]
+    moved[plan.numbers :] = row[plan.numbers :]
+    return 0.0 if plan.formula == "jaccard" else _distance(plan, row, moved)
+
+
+def _blame(plan: Plan, row: Row, errors: list[float]) -> tuple[float, float]:
+    """One column's part in a row's move. Of columns that overflow, the largest is to blame."""
+    return _moved(plan, row, [errors]), sum(abs(x or 0) for x, error in zip(row, errors) if error)
+
+
+def _room(plan: Plan, rows: Sequence[Row], targets: Sequence[Any], at: int) -> float:
+    """The distance from one row to the nearest that differs and has another answer."""
+    if plan.own_axes:
+        return 1.0
+    others = (row for row, target in zip(rows, targets) if target != targets[at])
+    room = min(filter(None, (_distance(plan, rows[at], row) for row in others)), default=inf)
+    # Classes that are measured in their own spread are each about 1 wide.
+    return max(room, 1.0) if isinstance(plan.search, Centers) and plan.search.handicaps else room
+
+
+def _distance(plan: Plan, a: Row, b: Row) -> float:
+    return formulas.angle(a, b) if plan.formula == "chord" else plan.search.metric.formula(a, b)
