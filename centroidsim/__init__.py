@@ -1,8 +1,15 @@
 """What is this most like? Nearest centroid, neighbours and clusters in pure Python."""
 
-__version__ = "0.2.0"
+# This file keeps to what Python 2 can parse, so that any old Python gets as far as the check.
+import sys
 
-# Each name is imported when it is first used, so that a short job starts quickly.
+__version__ = "0.3.0"
+
+if sys.version_info < (3, 8):  # noqa: UP036
+    sys.exit(
+        "centroidsim needs Python 3.8 or later, and this is Python " + sys.version.split()[0] + "."
+    )
+
 _MODULES = {
     "classroom": "find_class_averages most_similar_cosine most_similar_euclid "
     "most_similar_manhattan",
@@ -137,14 +144,7 @@ if TYPE_CHECKING:
     from .workflows.unusual import outliers as outliers
     from .workflows.updating import update_csv as update_csv
 else:
+    from .lazy import lazy_names
+
     __all__ = sorted(_MODULE_OF)
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module 'centroidsim' has no attribute {name!r}")
-        module = __import__(f"{__name__}.{_MODULE_OF[name]}", fromlist=[name])
-        globals()[name] = value = getattr(module, name)
-        return value
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+    __getattr__, __dir__ = lazy_names(globals(), _MODULE_OF)

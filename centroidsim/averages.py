@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from itertools import chain
-from math import frexp, fsum, inf, ldexp, sqrt, ulp
-from operator import add, neg
+from itertools import accumulate
+from math import frexp, fsum, inf, ldexp, sqrt
+from operator import add, mul, neg
 from typing import Any, NamedTuple
 
-from .data.cells import ANY, Row, check_vector
-from .data.labels import check_comparable, in_order
-from .errors import CentroidsimError
+from .data.cells import ANY, Row, all_finite, check_vector
+from .data.labels import check_comparable, grouped, in_order
+from .errors import CentroidsimError, require
 from .formulas import unit
 from .metrics import Center
+from .support.floats import ulp
 
 
 class Total(NamedTuple):
@@ -24,8 +26,8 @@ class Total(NamedTuple):
     can be added in any order, or taken out again, and the mean is still the nearest float.
     """
 
-    size: int
-    counts: Sequence[int]
+    size: float
+    counts: Sequence[float]
     sums: Sequence[Sequence[float]]
 
     @classmethod
@@ -38,6 +40,26 @@ class Total(NamedTuple):
         """The total of these rows."""
         columns = [present(c) for c in zip(*rows)] if has_gaps else list(zip(*rows))
         return cls(len(rows), list(map(len, columns)), list(map(_add_up, columns)))
+
+    @classmethod
+    def weighted(cls, rows: Sequence[Row], weights: Sequence[float]) -> Total:
+        """The total of rows that each count as so many."""
+        columns = [
+            [(x, w) for x, w in zip(column, weights) if x is not None] for column in zip(*rows)
+        ]
+        counts = [fsum(w for _, w in column) for column in columns]
+        return cls(
+            fsum(weights), counts, [_add_up([x * w for x, w in column]) for column in columns]
+        )
+
+    @classmethod
+    def checked(cls, size: Any, counts: Any, sums: Any) -> Total:
+        """A saved total."""
+        holds = (
+            all_finite([size, *counts]) and size > 0 and all(0 <= count <= size for count in counts)
+        )
+        require(holds, "bad counts")
+        return cls(size, counts, sums)
 
     def move(self, joined: Sequence[Row], left: Sequence[Row]) -> Total:
         """The total after some rows with no gaps have joined, and others have left."""
@@ -56,7 +78,8 @@ class Total(NamedTuple):
         means = []
         for count, (high, low) in zip(self.counts, self.sums):
             (a, b), (c, d) = high.as_integer_ratio(), low.as_integer_ratio()
-            means.append((a * d + c * b) / (b * d * count) if count else None)
+            top, bottom = count.as_integer_ratio()
+            means.append((a * d + c * b) * bottom / (b * d * top) if count else None)
         return means
 
 
@@ -74,9 +97,17 @@ def _add_up(terms: Sequence[float]) -> tuple[float, float]:
     return high + low, low - ((high + low) - high)
 
 
-def class_totals(classes: Mapping[Any, list[Row]], has_gaps: bool = False) -> dict[Any, Total]:
+def class_totals(
+    rows: Sequence[Row],
+    labels: Sequence[Any],
+    has_gaps: bool = False,
+    weights: Sequence[float] | None = None,
+) -> dict[Any, Total]:
     """The total of each class's rows."""
-    return {label: Total.of(rows, has_gaps) for label, rows in classes.items()}
+    classes = grouped(rows, labels)
+    if weights:
+        return {c: Total.weighted(classes[c], own) for c, own in grouped(weights, labels).items()}
+    return {label: Total.of(own, has_gaps) for label, own in classes.items()}
 
 
 def merged(ours: dict[Any, Total], theirs: dict[Any, Total]) -> dict[Any, Total]:
@@ -123,16 +154,21 @@ def middle(ordered: Sequence[float]) -> Any:
     return low if low == high else low / 2 + high / 2
 
 
-def mean_and_deviation(values: Sequence[float]) -> tuple[float, float]:
+def mean_and_deviation(
+    values: Sequence[float], weights: Sequence[float] | None = None
+) -> tuple[float, float]:
     """The mean and the standard deviation. Neither depends on the order of the values."""
     size = max(max(values), -min(values))
     if not 0 < size < inf:
         return size, size
     # A power of 2 scales exactly, and keeps the squares from overflowing or vanishing.
     scale = ldexp(1.0, frexp(size)[1] - 1)
-    shrunk = [x / scale for x in values]
-    centre = fsum(shrunk) / len(values)
-    return centre * scale, sqrt(fsum([(d := x - centre) * d for x in shrunk]) / len(values)) * scale
+    shrunk, count = [x / scale for x in values], fsum(weights) if weights else len(values)
+    centre = fsum(map(mul, weights, shrunk) if weights else shrunk) / count
+    squares = [(d := x - centre) * d for x in shrunk]
+    return centre * scale, sqrt(
+        fsum(map(mul, weights, squares) if weights else squares) / count
+    ) * scale
 
 
 def is_rounding(spread: float, size: float) -> bool:
@@ -178,21 +214,55 @@ def center_of(rows: Sequence[Row], center: Center) -> Row:
     return check_vector(center([list(row) for row in rows]), ANY, "the metric's centre")
 
 
+def weighted_center(rows: Sequence[Row], weights: Sequence[float], center: Center) -> Row:
+    """The centre of rows that each count as so many."""
+    if not isinstance(center, str):
+        raise CentroidsimError(
+            "a metric's own center cannot take weights", "leave out {sample_weight}"
+        )
+    if center in ("mean", "direction"):
+        return Total.weighted(
+            list(map(unit, rows)) if center == "direction" else rows, weights
+        ).mean()
+    found = []
+    for column in zip(*rows):
+        masses = {x: fsum(own) for x, own in grouped(weights, column).items() if x is not None}
+        values = in_order(masses)
+        if center == "mode" or not (values and set(map(type, values)) <= {float, int}):
+            found.append(max(values, key=masses.__getitem__, default=None))
+        elif center == "median":
+            below = list(accumulate(map(masses.__getitem__, values)))
+            ends = bisect_left(below, below[-1] / 2), bisect_right(below, below[-1] / 2)
+            found.append(middle([values[at] for at in ends]))
+        else:
+            found += Total.weighted([[x] for x in column], weights).mean()
+    return found
+
+
 def class_centers(
-    classes: Mapping[Any, list[Row]], center: Center, has_gaps: bool
+    rows: Sequence[Row],
+    labels: Sequence[Any],
+    center: Center,
+    has_gaps: bool,
+    weights: Sequence[float] | None = None,
 ) -> dict[Any, Row]:
     """Each class's centre. A centre that cannot skip gaps sees them filled."""
+
+    def of(among: Sequence[int], kind: Center) -> Row:
+        own = [rows[at] for at in among]
+        return (
+            weighted_center(own, [weights[at] for at in among], kind)
+            if weights
+            else center_of(own, kind)
+        )
+
+    members = grouped(range(len(rows)), labels)
     if not has_gaps:
-        return {label: center_of(rows, center) for label, rows in classes.items()}
-    everything = list(chain.from_iterable(classes.values()))
-    if center in ("median", "mode", "typical"):
-        overall = center_of(everything, center)
-        return {label: filled(center_of(rows, center), overall) for label, rows in classes.items()}
-    overall = typical(everything)
-    return {
-        label: center_of([filled(r, overall) for r in rows], center)
-        for label, rows in classes.items()
-    }
+        return {label: of(own, center) for label, own in members.items()}
+    skips_gaps = center in ("median", "mode", "typical")
+    overall = of(range(len(rows)), center if skips_gaps else "typical")
+    rows = rows if skips_gaps else [filled(row, overall) for row in rows]
+    return {label: filled(of(own, center), overall) for label, own in members.items()}
 
 
 _CENTERS: dict[str, Callable[[Sequence[Row]], Row]] = {

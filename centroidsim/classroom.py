@@ -7,7 +7,7 @@ from typing import Any
 
 from .averages import Total, class_totals, merged
 from .data.cells import Row, as_list
-from .data.labels import check_labels, grouped, in_order
+from .data.labels import check_labels, in_order
 from .metrics import Distance, cosine, euclidean, manhattan
 from .reading.functions import read_plain
 from .reading.sources import Source
@@ -20,7 +20,7 @@ def find_class_averages(path: Source) -> list[list[Any]]:
     """
     totals: dict[Any, Total] = {}
     for chunk in read_plain(path):
-        totals = merged(totals, class_totals(grouped(chunk.X, chunk.y or [])))
+        totals = merged(totals, class_totals(chunk.X, chunk.y or []))
     return [[*(round(x, 3) for x in totals[label].mean()), label] for label in sorted(totals)]
 
 

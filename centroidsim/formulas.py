@@ -6,9 +6,8 @@ on.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import pi, sqrt
-from typing import Any
+from typing import Any, Sequence
 
 Vector = Sequence[float]
 

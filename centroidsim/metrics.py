@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from functools import partial
 from math import inf
-from typing import Any, Protocol, Union, cast, runtime_checkable
+from typing import Any, Callable, List, Protocol, Union, cast, runtime_checkable
 
 from . import formulas
 from .data.cells import ANY, BITS, DIRECTIONS, MIXED, NUMBERS, CellRule, Row, all_finite, check_pair
 from .errors import CentroidsimError, brief, check_choice, check_number, listing
 
-Center = Union[str, Callable[[list[Row]], Row]]
+Center = Union[str, Callable[[List[Row]], Row]]
 Formula = Callable[[Row, Row], float]
 CENTERS = ("mean", "median", "mode", "direction")
 
@@ -122,8 +122,12 @@ class Distance:
         """Whether the centre makes the sum of squared distances least, not their plain sum."""
         return self.root
 
-    def costs(self, distances: Sequence[float], unit: float = 1.0) -> list[float]:
+    def costs(
+        self, distances: Sequence[float], unit: float = 1.0, weights: Sequence[float] | None = None
+    ) -> list[float]:
         """What each distance, measured in `unit`s, adds to k-means' inertia."""
+        if weights:
+            return [cost * weight for cost, weight in zip(self.costs(distances, unit), weights)]
         if self.squares_costs:
             return [(share := distance / unit) * share for distance in distances]
         return [distance / unit for distance in distances]
@@ -176,6 +180,7 @@ hamming = Distance(
 jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
 
 BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
+ALIASES = {"cityblock": "manhattan", "l1": "manhattan", "l2": "euclidean"}
 LEARNED = ("gower", "standardized", "mahalanobis", "relevance", "discriminant")
 ONE_HOT = ("euclidean on one-hot", "manhattan on one-hot")
 """These give the distances that one-hot columns would, without making the columns."""
@@ -191,7 +196,7 @@ def minkowski(p: float) -> Distance:
     p = check_number("Minkowski's p", p, least=1)
     if p in (1, 2, inf):
         return {1: manhattan, 2: euclidean, inf: chebyshev}[p]
-    name = f"minkowski:{p!r}".removesuffix(".0")
+    name = f"minkowski:{int(p) if p.is_integer() and p < 1e16 else p!r}"
     return Distance(name, partial(formulas.minkowski, p=p), family="minkowski")
 
 
@@ -213,6 +218,8 @@ def resolve(metric: str | Metric) -> Distance:
     if not isinstance(metric, str):
         names = [name for name, known in _registered.items() if known is metric]
         return _as_distance(metric, names[0] if names else "")
+    # A name that a user has registered comes before one that is only another word for ours.
+    metric = metric if metric in _registered else ALIASES.get(metric, metric)
     if metric in BUILTIN:
         return BUILTIN[metric]
     if metric in LEARNED + ONE_HOT:

@@ -1,5 +1,7 @@
 """A metric is any function of two rows. This one is the Canberra distance."""
 
+from __future__ import annotations
+
 import centroidsim as cs
 
 

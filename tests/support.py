@@ -31,6 +31,12 @@ def need_program(name):
     return shutil.which(name) or _skip(f"{name} is not installed")
 
 
+def need_system():
+    """A skip in a browser, which has no processes, threads, pipes or file permissions."""
+    if sys.platform == "emscripten":
+        _skip("Pyodide has no operating system")
+
+
 def shared_data(*parts):
     """A path in the folder of real files, which are not ours to ship."""
     return Path(os.environ.get("CENTROIDSIM_DATA") or _skip("CENTROIDSIM_DATA is not set"), *parts)
@@ -63,6 +69,7 @@ def run(*args, stdin="", stderr=None):
 
 def python(*args, env=None, **options):
     """Run another Python that can import this checkout."""
+    need_system()
     env = {**os.environ, "PYTHONPATH": str(ROOT), **(env or {})}
     command = [sys.executable, *map(str, args)]
     return subprocess.run(command, env=env, capture_output=True, text=True, timeout=300, **options)

@@ -10,7 +10,7 @@ from unittest import mock
 
 from centroidsim.cli import COMMANDS, terminal
 
-from .support import ROOT, SAMPLES, Case, python, run
+from .support import ROOT, SAMPLES, Case, need_system, python, run
 
 TRAIN = "id,w,h,kind\n1,0,1,a\n2,2,1,a\n3,10,5,b\n4,12,5,b\n"
 
@@ -271,6 +271,7 @@ class Predict(Command):
 
 class Processes(Command):
     def start(self, *args):
+        need_system()
         process = subprocess.Popen(
             [sys.executable, "-m", "centroidsim", *map(str, args)],
             cwd=ROOT,

@@ -7,11 +7,14 @@ import os
 import pkgutil
 import re
 import shlex
+import shutil
+from pathlib import Path
 from random import Random
 
 import centroidsim as cs
 
-from .support import ROOT, Case, python, run
+from .boards import program, run_c
+from .support import ROOT, Case, need, need_program, python, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 POINTS = [[random.random(), random.random()] for random in [Random(3)] for _ in range(10)]
@@ -56,20 +59,48 @@ class Docs(Case):
                 doctest.testmod(importlib.import_module(found.name)).failed, found.name
             )
 
-    def test_python_in_the_pages(self):
-        for page in PAGES:
-            text = "\n".join(blocks(page, "pycon"))
-            test = doctest.DocTestParser().get_doctest(text, {"cs": cs}, page.name, str(page), 0)
-            self.assertFalse(doctest.DocTestRunner().run(test).failed, page.name)
+    def follow(self, page):
+        """Do what a page says, in Python and then in the terminal. `...` stands for any text."""
+        text = "\n".join(blocks(page, "pycon"))
+        test = doctest.DocTestParser().get_doctest(text, {"cs": cs}, page.name, str(page), 0)
+        self.assertFalse(doctest.DocTestRunner().run(test).failed, page.name)
+        for session in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
+            command, _, shown = session.partition("\n")
+            status, out, err = run(*shlex.split(command.partition("centroidsim ")[2]))
+            self.assertEqual(status, 0, err)
+            pattern = ".*".join(map(re.escape, re.split(r"\.\.\.\n?", shown)))
+            self.assertRegex(out or err, rf"(?s)\A{pattern}", command)
 
-    def test_commands_in_the_pages(self):
+    def test_the_pages(self):
+        shutil.copytree(ROOT / "examples", "examples")
         for page in PAGES:
-            for session in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
-                command, _, shown = session.partition("\n")
-                words = shlex.split(command.partition("centroidsim ")[2])
-                status, out, err = run(*words)
-                self.assertEqual(status, 0, err)
-                self.assertTrue(out.startswith(shown.partition("...\n")[0]), f"{command}\n{out}")
+            self.follow(page)
+
+    def test_c_in_the_pages(self):
+        for name, header, call, answer in (
+            ("devices", "model.h", "species()", "Gentoo"),
+            ("tutorial", "fruit.h", 'name_of(160, 7.3f, "smooth")', "apple"),
+        ):
+            need_program("gcc")
+            self.follow(page := ROOT / "docs" / f"{name}.md")
+            source = blocks(page, "c")[0].replace(f'#include "{header}"', Path(header).read_text())
+            self.assertEqual(run_c(source, program(f"puts({call});")), f"{answer}\n")
+
+    def test_scikit_learn_in_the_pages(self):
+        need("sklearn")
+        done = python("-c", blocks(ROOT / "docs" / "libraries.md", "python")[0])
+        self.assertRegex(done.stdout, r"^\[(\s*(0\.9\d*|1\.)\s*){5}\]", done.stderr)
+
+    def test_every_link_leads_somewhere(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text("utf-8")):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), (page.name, path))
+                headings = (
+                    re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+                )
+                names = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+                self.assertIn(anchor, names, page.name)
 
     def test_the_readmes_tour(self):
         tour = re.findall(r"centroidsim (\w+ [^#\n]*)", "".join(blocks(ROOT / "README.md", "sh")))

@@ -13,7 +13,7 @@ from centroidsim.space import points_of
 from centroidsim.workflows.preparing import without_encoding
 from centroidsim.workflows.searching import table_matrix
 
-from .support import Case
+from .support import Case, need_system
 
 PACKED = ("euclidean", "manhattan", "cosine", "angle")
 SHAPES = {
@@ -120,6 +120,7 @@ class Search(Case):
                 )
 
     def test_threads(self):
+        need_system()
         rows, asked = table("normal", 400, 8), table("normal", 60, 8, seed=1)
         for method in "auto", "kdtree", "scan":
             index = cs.NeighborIndex(rows, method=method)

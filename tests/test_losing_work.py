@@ -11,12 +11,13 @@ from unittest import mock
 
 import centroidsim as cs
 
-from .support import ROOT, column, run
+from .support import ROOT, column, need_system, run
 from .test_cli import TRAIN, Command
 
 
 class Files(Command):
     def shell(self, line):
+        need_system()
         if os.name != "posix":
             self.skipTest("these use a POSIX shell")
         line = line.replace("centroidsim", f"{sys.executable} -m centroidsim")
@@ -105,6 +106,7 @@ class Models(Command):
             self.assertEqual(fitted(one).merge(fitted(twin)).class_count_, [2])
 
     def test_threads_lose_no_row(self):
+        need_system()
         self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(1e-6)
         model, scaler = cs.NearestCentroid(), cs.StandardScaler()

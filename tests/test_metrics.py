@@ -28,7 +28,9 @@ class Formulas(Case):
         random = Random(0)
         near = [side * (1 - 2.0**-n) for n in range(1, 54) for side in (1, -1)]
         for x in [-1, 0, 1e-300, 1, *near, *(random.uniform(-1, 1) for _ in range(20_000))]:
-            self.assertLessEqual(abs(cs.acos(x) - math.acos(x)), 4 * math.ulp(math.acos(x)))
+            self.assertLessEqual(
+                abs(cs.acos(x) - math.acos(x)), 4 * 2.0 ** (math.frexp(math.acos(x))[1] - 53)
+            )
         for x in 1.0001, -2, math.nan, "1", None:
             self.assertRaises(cs.CentroidsimError, cs.acos, x)
 

@@ -7,7 +7,7 @@ from unittest import mock
 import centroidsim as cs
 from centroidsim.support import parallel
 
-from .support import Case, run
+from .support import Case, need_system, run
 
 
 def where(item):
@@ -26,6 +26,7 @@ class Processes(Case):
         return results, len(set(pids)) > 1
 
     def test_only_when_allowed_and_possible(self):
+        need_system()
         self.assertEqual(
             [self.found(n) for n in (2, 1, None)],
             [((10, 5, 2, 1), n) for n in (True, False, False)],

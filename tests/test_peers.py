@@ -1,6 +1,5 @@
-"""Our answers beside SciPy's and scikit-learn's, and our models inside scikit-learn."""
+"""Our answers beside SciPy's and scikit-learn's, and our models on other libraries' tables."""
 
-import warnings
 from random import Random
 
 import centroidsim as cs
@@ -93,7 +92,7 @@ class TheirTypes(Case):
         frame = pandas.DataFrame({"w": [1, 9], "h": [9, 1], "kind": ["tall", "wide"]})
         model = cs.NearestCentroid().fit(frame[["w", "h"]], frame["kind"])
         swapped = frame[["kind", "h", "w"]]
-        self.assertEqual(model.predict(swapped), ["tall", "wide"])
+        self.assertEqual(model.predict(swapped).tolist(), ["tall", "wide"])
         self.assertEqual(model.predict_one(swapped.iloc[1]), "wide")
         for kind in "Int64", float:
             holed = pandas.DataFrame({"w": [None, None], "h": [8, 2]}, dtype=kind)
@@ -114,32 +113,9 @@ class TheirTypes(Case):
         self.assertEqual(list(model.predict(frame[[2020, "w"]])), list("ttww"))
 
 
-class InsideScikitLearn(Case):
-    def test_clone_pipeline_and_searches(self):
-        selection, pipeline = need("sklearn.model_selection"), need("sklearn.pipeline")
-        iris, theirs = cs.load_iris(), need("sklearn.preprocessing").StandardScaler
-        frame = need("pandas").DataFrame(iris.X, columns=list("abcd"))
-        for model in (
-            cs.NearestCentroid(cs.minkowski(3)),
-            pipeline.make_pipeline(cs.MinMaxScaler(), cs.KNeighborsClassifier()),
-            pipeline.make_pipeline(
-                cs.StandardScaler(), need("sklearn.neighbors").NearestCentroid()
-            ),
-            cs.make_pipeline(theirs(), cs.MinMaxScaler(), cs.NearestCentroid()),
-        ):
-            for X, scoring in (frame, None), (frame.to_numpy(), "f1_macro"):
-                with self.subTest(model=model), warnings.catch_warnings():
-                    warnings.simplefilter("error")
-                    scores = selection.cross_val_score(model, X, iris.y, cv=3, scoring=scoring)
-                    self.assertGreater(scores.mean(), 0.8)
-        model = cs.make_pipeline(cs.OneHotEncoder(), cs.NearestCentroid())
-        grid = {"nearestcentroid__metric": ["euclidean", "cosine"]}
-        search = selection.GridSearchCV(model, grid).fit(frame, iris.y)
-        self.assertEqual(search.best_params_, {"nearestcentroid__metric": "cosine"})
-
-
 class Dask(Case):
-    def test_merged_parts_equal_one_fit(self):
+    def test_merged_parts_equal_one_fit_and_a_saved_model_predicts_partitions(self):
         need("dask.distributed")
         done = python(ROOT / "examples" / "dask_merge.py")
-        self.assertIn("equal to a single fit: True", done.stdout, done.stderr)
+        self.assertEqual(done.stdout.count("equal to a single fit: True"), 3, done.stderr)
+        self.assertIn("333 rows predicted in 4 partitions, as on one machine: True", done.stdout)

@@ -69,7 +69,7 @@ class Pipelines(Case):
 
     def test_it_has_only_what_the_last_step_can_do(self):
         model = cs.make_pipeline(cs.MinMaxScaler(), cs.NearestCentroid())
-        for name in "partial_fit", "merge", "predict_proba", "classes_":
+        for name in "partial_fit", "predict_proba", "classes_":
             self.assertFalse(hasattr(model, name))
         model.set_params(nearestcentroid__metric="manhattan").fit([[0, 0], [2, 4]], ["a", "b"])
         self.assertEqual(model.distances([1, 1]), {"a": 0.75, "b": 1.25})

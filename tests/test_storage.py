@@ -8,7 +8,7 @@ from unittest import mock
 import centroidsim as cs
 from centroidsim.storage import checksum
 
-from .support import ROOT, Case, column, need, python, run
+from .support import ROOT, Case, column, need, need_system, python, run
 
 RELEASED = ROOT / "tests" / "saved_models" / "v1"
 # Each released file was fitted on w = 0, 2, 10, 12 and h = 1, 1, 5, 5, labelled a, a, b, b; the
@@ -129,11 +129,17 @@ class Saving(Case):
             (text.replace("12.0", "13.0"), "altered"),
             (text.replace('"version": 1', '"version": 99'), "upgrade"),
             ("[]", "not a model"),
-            ("[" * 100_000, "model"),
         ):
             self.path.write_text(damaged)
             with self.refused(phrase):
                 cs.load(self.path)
+
+    def test_a_file_that_is_nested_without_end(self):
+        # Node's stack gives out before Pyodide notices the depth.
+        need_system()
+        self.path.write_text("[" * 100_000)
+        with self.refused("model"):
+            cs.load(self.path)
 
     def forge(self, document):
         self.path.write_text(json.dumps({**document, "crc32": checksum(document)}))

@@ -10,7 +10,7 @@ from .support import ROOT, Case, python
 PACKAGE = ROOT / "centroidsim"
 # From the bottom up. A module imports only from its own package and from lines above its own.
 LAYERS = """
-    errors formulas
+    errors formulas lazy
     support
     data
     metrics unrolled
@@ -31,9 +31,9 @@ LAYERS = """
 LEVEL = {name: at for at, line in enumerate(LAYERS.splitlines()) for name in line.split()}
 STANDARD = """
     __future__ _thread argparse array binascii bisect codecs collections concurrent contextlib
-    contextvars copy csv difflib errno functools gc gzip heapq html importlib io itertools json
-    keyword math multiprocessing operator os pickle random re signal stat string struct sys tempfile
-    textwrap time typing unicodedata warnings zlib
+    contextvars copy csv difflib errno functools gc gzip heapq html importlib inspect io itertools
+    json keyword math multiprocessing operator os pickle random re signal stat string struct sys
+    tempfile textwrap time typing unicodedata warnings zlib
 """.split()
 BY_HAND = {"dist", "hypot", "sumprod", "acos", "asin", "atan", "atan2"}
 
@@ -70,7 +70,11 @@ class Structure(Case):
                         self.assertLess(level(name.split(".")), level(place), (place, name))
 
     def test_type_checkers_see_the_same_public_names(self):
-        declared = [node.names[0].name for place, node in imports() if place == ("__init__",)]
+        declared = [
+            node.names[0].name
+            for place, node in imports()
+            if place == ("__init__",) and node.names[0].asname
+        ]
         self.assertEqual(sorted(declared), cs.__all__)
         self.assertTrue(all(getattr(cs, name) for name in cs.__all__))
 

@@ -24,7 +24,7 @@ COMMANDS = {
     "outliers": ("FILE", "which rows look wrong?"),
     "fit": ("FILE... -o MODEL", "choose a model, and save it"),
     "predict": ("MODEL FILE", "answer each row of a file or a pipe"),
-    "export": ("MODEL -o FILE.py", "a model as a module, for MicroPython too"),
+    "export": ("MODEL -o FILE.h | FILE.py", "a model in C or Python, for a board"),
 }
 
 _HELP = """\
@@ -73,7 +73,12 @@ def _run(argv: list[str]) -> int:
         command = import_module(f"{__name__}.commands.{name}")
         parser = Parser(name, COMMANDS[name][0], command.__doc__)
         command.configure(parser)
+        parser.add_argument(
+            "-q", "--quiet", action="store_true", help="no notes or progress on standard error"
+        )
         args = parser.read(argv[1:])
+        if args.quiet:
+            terminal.keep_quiet()
         protect_files(args)
         with processes(getattr(args, "n_jobs", None)):
             return command.run(args) or 0
@@ -85,5 +90,5 @@ def _run(argv: list[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    terminal.remark(f"error: {message}")
+    terminal.alert(f"error: {message}")
     return 1

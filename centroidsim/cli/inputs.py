@@ -25,7 +25,7 @@ def source_of(name: str) -> Source:
     if name.startswith("sample:"):
         from ..samples import open_sample
 
-        return Stream(open_sample(name.removeprefix("sample:")), name)
+        return Stream(open_sample(name.partition(":")[2]), name)
     return name
 
 

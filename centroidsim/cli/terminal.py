@@ -24,7 +24,7 @@ class _ProgressLine:
     """One line that is written over, and wiped before anything else is printed."""
 
     def __init__(self) -> None:
-        self.shows_progress = False
+        self.shows_progress = self.is_quiet = False
         self._due = monotonic() + _SECONDS_BETWEEN_UPDATES
         self._length = 0
 
@@ -47,8 +47,19 @@ class _ProgressLine:
 progress_line = _ProgressLine()
 
 
+def keep_quiet() -> None:
+    """For the rest of this command, show only warnings and errors."""
+    progress_line.is_quiet, progress_line.shows_progress = True, False
+
+
 def remark(text: str) -> None:
-    """Print one line that is not part of the result. The job goes on if no one is listening."""
+    """Print one line that is not part of the result, unless told to keep quiet."""
+    if not progress_line.is_quiet:
+        alert(text)
+
+
+def alert(text: str) -> None:
+    """Print one line on standard error. The job goes on if no one is listening."""
     try:
         progress_line.wipe()
         print(printable(text), file=sys.stderr)
@@ -76,7 +87,7 @@ def session() -> Iterator[None]:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    progress_line.shows_progress = sys.stderr.isatty()
+    progress_line.shows_progress, progress_line.is_quiet = sys.stderr.isatty(), False
     token = progress.listener.set(progress_line)
     # Rows make no reference cycles, so looking for some only slows the reading of a file.
     thresholds = gc.get_threshold() if hasattr(gc, "get_threshold") else None
@@ -96,4 +107,4 @@ def session() -> Iterator[None]:
 
 
 def _show_warning(message: object, *_: object, **__: object) -> None:
-    remark(f"warning: {in_flags(message) if isinstance(message, Message) else message}")
+    alert(f"warning: {in_flags(message) if isinstance(message, Message) else message}")

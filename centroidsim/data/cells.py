@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from itertools import chain
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Sequence
 
 from .. import formulas
 from ..errors import CentroidsimError, brief, counted
@@ -52,7 +52,7 @@ def to_builtin(value: Any) -> Any:
     for method in "tolist", "to_list", "to_pylist":
         if hasattr(value, method):
             return getattr(value, method)()
-    return value
+    return value.__array__().tolist() if hasattr(value, "__array__") else value
 
 
 def gaps_as_none(values: list[Any]) -> list[Any]:
@@ -196,6 +196,10 @@ def _check_row(row: Row, cells: CellRule, names: Sequence[str | int] | None) -> 
     for column, cell in enumerate(row):
         try:
             checked.append(_check_cell(cell, cells.numeric))
+            if cells.takes_categories and not isinstance(checked[-1], Hashable):
+                raise CentroidsimError(
+                    f"found {brief(cell)} where a number or a category is needed"
+                )
         except CentroidsimError as error:
             error.column = names[column] if names else column
             raise
@@ -212,6 +216,8 @@ def _check_cell(cell: Any, numeric: bool) -> Any:
     cell = to_builtin(cell)
     if is_gap(cell):
         raise CentroidsimError(f"the value is missing ({cell!r})", "write None for a gap")
+    if isinstance(cell, complex):
+        raise CentroidsimError(f"found {cell!r}. Complex data not supported")
     if numeric:
         cell = _as_float(cell)
     if isinstance(cell, float) and not isfinite(cell):
@@ -220,6 +226,11 @@ def _check_cell(cell: Any, numeric: bool) -> Any:
 
 
 def _as_float(cell: Any) -> float:
+    if isinstance(cell, str) and quoted_numbers([cell]):
+        raise CentroidsimError(
+            f"found the text {brief(cell)} where a number is needed",
+            "leave out the quotes, or convert the row with [float(x) for x in row]",
+        )
     if isinstance(cell, (str, bytes)):
         raise CentroidsimError(
             f"found the text {brief(cell)} where a number is needed",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Mapping
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
 
 from ..errors import CentroidsimError, DataWarning, brief, counted, require
@@ -35,13 +35,20 @@ def check_table(
 
     The result shares its labels with `X`. With `no_copy` it may share its rows too.
     """
-    data = _as_dataset(X)
+    data = as_dataset(X)
     if not data.X:
         raise CentroidsimError("there are no rows")
+    if (
+        hasattr(X, "shape")
+        and len(X.shape) == 2
+        and not (data.feature_names and like and like.names)
+    ):
+        _check_shape(tuple(X.shape), like)
     if data.categories and (_lacks_columns(data, like) if like else cells.takes_categories):
         data = data.with_categories()
     where = data.where if called is None else lambda _: called
     if not set(map(type, data.X)) <= {list, tuple}:
+        _refuse_flat(data.X, called)
         _list_rows(data, like, where)
     names = data.feature_names
     if like and not (like.names and names):
@@ -74,6 +81,10 @@ def plain_query(x: Any, like: Columns, cells: CellRule) -> Row | None:
 
 def check_query(x: Any, like: Columns, cells: CellRule) -> Dataset:
     """One row, as a checked Dataset."""
+    if type(x) is list and x and all(type(cell) is list for cell in x):
+        raise CentroidsimError(
+            "expected one row but got a list of rows", "for several rows, call predict(rows)"
+        )
     return check_table([x], like, cells, no_copy=True, called="the query")
 
 
@@ -87,7 +98,10 @@ def check_points(rows: Any, like: Columns, cells: CellRule) -> list[Row]:
 def labels_for(data: Dataset, y: Any) -> list[Any]:
     """The checked labels for these rows: `y`, or else the Dataset's own. None is a gap."""
     if y is None and data.y is None:
-        raise CentroidsimError("the rows have no labels", "pass y, or read the file with {label}")
+        raise CentroidsimError(
+            "the rows have no labels: this requires y to be passed, but the target y is None",
+            "call fit(X, y), or read the file with {label}",
+        )
     return check_labels(data.y if y is None else y, len(data), gaps=True)
 
 
@@ -119,7 +133,7 @@ def check_names(names: Any, width: int) -> list[str]:
     return list(names)
 
 
-def _as_dataset(X: Any) -> Dataset:
+def as_dataset(X: Any) -> Dataset:
     """Anything that holds rows, as a Dataset that is not checked yet."""
     if type(X) is list:
         return Dataset.trusted(X)
@@ -127,8 +141,11 @@ def _as_dataset(X: Any) -> Dataset:
         return X.replace()
     if isinstance(X, (str, PathLike)):
         raise CentroidsimError(
-            f"expected rows but got {brief(X)}", "read a file with read_csv first"
+            f"expected rows but got {brief(X)}; to use a file, pass read_csv({brief(fspath(X))})"
         )
+    if hasattr(X, "toarray"):
+        raise CentroidsimError("sparse data is not supported", "pass X.toarray()")
+
     keys = getattr(X, "column_names", None) or getattr(getattr(X, "dtype", None), "names", None)
     keys = list(keys or getattr(X, "columns", ()))
     if hasattr(X, "iloc") and keys:
@@ -166,6 +183,28 @@ def _values_of(row: Any, called: str) -> list[Any]:
         list(row.values()) if isinstance(row, Mapping) else as_list(row, called, "a list of values")
     )
     return gaps_as_none(values) if hasattr(row, "dtype") else values
+
+
+def _check_shape(shape: tuple[int, ...], like: Columns | None) -> None:
+    """Refuse an array of the wrong width, in the words that scikit-learn's users know."""
+    if not shape[1]:
+        raise CentroidsimError(
+            f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required."
+        )
+    if like and shape[1] != like.width:
+        raise CentroidsimError(
+            f"X has {shape[1]} features, but centroidsim is expecting {like.width} features as "
+            "input"
+        )
+
+
+def _refuse_flat(rows: list[Any], called: str | None) -> None:
+    """Refuse a list of values where a list of rows was wanted."""
+    if called is None and (rows[0] is None or isinstance(rows[0], (int, float, str))):
+        raise CentroidsimError(
+            f"expected a list of rows but got the values {brief(rows)}. Reshape your data: for one "
+            "row write predict([row]) or predict_one(row), and for one column [[x] for x in values]"
+        )
 
 
 def _list_rows(data: Dataset, like: Columns | None, where: Callable[[int], str]) -> None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, overload
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Sequence, overload
 
 from ..errors import CentroidsimError, brief, counted, listing, suggestion
 from .cells import ANY, NUMBERS, Row, all_finite, check_cells, holds_text

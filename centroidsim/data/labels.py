@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import compress
 from math import fsum
-from operator import eq
+from operator import eq, mul
 from typing import Any, TypeVar
 
 from ..errors import CentroidsimError, brief, counted
@@ -28,6 +29,9 @@ def check_labels(y: Any, count: int | None = None, *, gaps: bool = False) -> lis
         if all(type(label) in (str, int) or (gaps and label is None) for label in set(labels)):
             return labels
     labels = list(map(to_builtin, gaps_as_none(labels) if hasattr(y, "dtype") else labels))
+    # A table of one column, such as frame[["kind"]], has a list for each row.
+    if hasattr(y, "dtype") and all(type(label) is list and len(label) == 1 for label in labels):
+        return check_labels(gaps_as_none([label for (label,) in labels]), gaps=gaps)
     for row, label in enumerate(labels):
         if not _hashable(label):
             raise CentroidsimError(
@@ -92,9 +96,13 @@ def check_overlap(truth: Iterable[Any], known: Iterable[Any]) -> None:
         )
 
 
-def accuracy(truth: Sequence[Any], predicted: Sequence[Any]) -> float:
-    """The share of checked predictions that are right."""
+def accuracy(
+    truth: Sequence[Any], predicted: Sequence[Any], weights: Sequence[float] | None = None
+) -> float:
+    """The share of checked predictions that are right, or of their weight."""
     check_comparable(set(truth), set(predicted))
+    if weights:
+        return fsum(compress(weights, map(eq, truth, predicted))) / fsum(weights)
     right: int = sum(map(eq, truth, predicted))
     return right / len(truth)
 
@@ -107,11 +115,16 @@ def _hashable(value: Any) -> bool:
     return True
 
 
-def r_squared(truth: Sequence[float], predicted: Sequence[float | None]) -> float:
+def r_squared(
+    truth: Sequence[float],
+    predicted: Sequence[float | None],
+    weights: Sequence[float] | None = None,
+) -> float:
     """One less the squared error as a share of the variance. No answer counts as the mean."""
-    size = max(map(abs, truth)) or 1.0
-    mean = fsum(value / size for value in truth) / len(truth)
+    size, weights = max(map(abs, truth)) or 1.0, weights or [1.0] * len(truth)
+    values = [value / size for value in truth]
+    mean = fsum(map(mul, weights, values)) / fsum(weights)
     guesses = (mean if guess is None else guess / size for guess in predicted)
-    error = fsum((value / size - guess) ** 2 for value, guess in zip(truth, guesses))
-    variance = fsum((value / size - mean) ** 2 for value in truth)
+    error = fsum(w * (value - guess) ** 2 for w, value, guess in zip(weights, values, guesses))
+    variance = fsum(w * (value - mean) ** 2 for w, value in zip(weights, values))
     return 1 - error / variance if variance else float(error < 1e-24)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import fsum, ulp
+from math import fsum
 from typing import Any
 
 from ..data.cells import ANY
@@ -13,6 +13,7 @@ from ..metrics import Metric
 from ..models.kmeans import KMeans
 from ..search.methods import finder_for, scan_for
 from ..space import points_of
+from ..support.floats import ulp
 from ..support.progress import tracked
 from ..support.randomness import generator
 

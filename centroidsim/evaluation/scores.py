@@ -13,7 +13,8 @@ from ..data.cells import ANY, as_list
 from ..data.checks import check_table, labelled
 from ..data.columns import pick
 from ..data.dataset import Dataset
-from ..data.labels import accuracy, check_comparable, check_labels, in_order, r_squared
+from ..data.labels import accuracy, check_comparable, check_labels, grouped, in_order, r_squared
+from ..data.weights import check_weights
 from ..errors import CentroidsimError, brief, check_choice
 from ..models.base import Regressor, clone
 from ..models.pipeline import steps_of
@@ -23,13 +24,13 @@ from .splitting import folds
 MAX_CLASSES = 5_000
 
 
-def accuracy_score(y_true: Any, y_pred: Any) -> float:
+def accuracy_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
     """The share of predictions that are right. None, for no answer, counts as wrong.
 
     >>> accuracy_score(["a", "a", "b", "b"], ["a", "a", "a", None])
     0.5
     """
-    return accuracy(*_paired(y_true, y_pred))
+    return accuracy(*_paired(y_true, y_pred, sample_weight))
 
 
 def recalls(truth: Sequence[Any], predicted: Sequence[Any]) -> dict[Any, float]:
@@ -103,7 +104,9 @@ def held_out_predictions(
     return truth, predicted, usual
 
 
-def confusion_matrix(y_true: Any, y_pred: Any, *, labels: Any = None) -> list[list[int]]:
+def confusion_matrix(
+    y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None
+) -> list[list[Any]]:
     """Counts with the true class in rows and the predicted class in columns.
 
     Both follow `labels`, which defaults to all of them, sorted, and then None if it occurs.
@@ -111,12 +114,16 @@ def confusion_matrix(y_true: Any, y_pred: Any, *, labels: Any = None) -> list[li
     >>> confusion_matrix(["a", "a", "b"], ["a", "a", "a"])
     [[2, 0], [1, 0]]
     """
-    truth, predicted = _paired(y_true, y_pred)
+    truth, predicted, weights = _paired(y_true, y_pred, sample_weight)
     check_comparable(set(truth), set(predicted))
     order = labels_of(truth, predicted) if labels is None else as_list(labels, "labels", "a list")
     if len(order) > MAX_CLASSES:
         raise CentroidsimError(f"{len(order):,} classes is past the limit of {MAX_CLASSES:,}")
-    counts = Counter(zip(truth, predicted))
+    counts: dict[Any, Any] = Counter(zip(truth, predicted))
+    if weights:
+        counts = {
+            pair: sum(found) for pair, found in grouped(weights, zip(truth, predicted)).items()
+        }
     return [[counts.get((true, guess), 0) for guess in order] for true in order]
 
 
@@ -164,10 +171,13 @@ def cross_val_score(
     return scores
 
 
-def _paired(y_true: Any, y_pred: Any) -> tuple[list[Any], list[Any]]:
+def _paired(
+    y_true: Any, y_pred: Any, sample_weight: Any
+) -> tuple[list[Any], list[Any], list[float] | None]:
     truth = check_labels(y_true, gaps=True)
     predicted = check_labels(y_pred, len(truth), gaps=True)
+    weights = check_weights(sample_weight, len(truth))
     known = [row for row, label in enumerate(truth) if label is not None]
-    if not known:
+    if not known or (weights and not any(pick(weights, known))):
         raise CentroidsimError("no row has a true label")
-    return pick(truth, known), pick(predicted, known)
+    return pick(truth, known), pick(predicted, known), weights and pick(weights, known)

@@ -14,7 +14,7 @@ from ..models.records import Centers
 from .c_template import TEMPLATE
 from .plan import Plan
 from .rounding import rounding_of
-from .tables import Table, Tables, as_float32, encoded
+from .tables import MEANINGS, Table, Tables, as_float32, encoded
 from .template import facts_of, render
 
 # For each code of `array`, the type in C and the word with which AVR reads it from flash.
@@ -53,7 +53,10 @@ def export_c(model: Any, name: str = "model") -> str:
         ram=f"{4 * (len(cells) + len(counts)):,}",
         too_large_for_avr=tables.size > _MOST_BYTES_FOR_AVR,
         column_list=_column_list(plan, tables),
-        tables="\n".join(_table(name, *named) for named in tables.by_name.items()),
+        tables="\n".join(
+            f"/* {MEANINGS[part]}. */\n{_table(name, part, table)}"
+            for part, table in tables.by_name.items()
+        ),
         counts=_braced(map(str, counts)),
         cells=_braced(map(_number, cells if counts else ())),
         gap_tests="".join(f" || x == {_number(x)}" for x in tables.gap_numbers if _fits(x)),

@@ -1,6 +1,6 @@
 """The C header, before `template.render` cuts it down to what one model needs."""
 
-TEMPLATE = r"""/* A $type model, exported from centroidsim. It is C99, and also C++.
+TEMPLATE = r"""/* This $type was exported from centroidsim. It is C99, and also C++.
  *
  * Pass model_predict a row of MODEL_FEATURES floats, in the units of the training file. NAN is a
  * gap. For a column of categories, model_code gives the float to use.
@@ -452,7 +452,7 @@ static inline float model_code(int column, const char *text) {
         while (MODEL_READ(byte, *word++)) {}
     }
 @end
-    return *text ? $first_code - 1 : NAN;
+    return *text ? $unknown_code : NAN;
 }
 
 #endif

@@ -15,7 +15,7 @@ from ..support.progress import note, tracked
 from .plan import Plan
 from .python_template import TEMPLATE
 from .rounding import rounding_of
-from .tables import Table, Tables, as_float32
+from .tables import MEANINGS, Table, Tables, as_float32
 from .template import facts_of, render
 
 _BLOCK_BYTES = 512
@@ -79,7 +79,8 @@ def _facts(model: Any) -> dict[str, Any]:
         "labels": _literal(tables.labels),
         "word_list": _literal(tables.words),
         "tables": "\n".join(
-            f'{name.upper()} = array("{codes[name]}", {arrays[name]!r})' for name in others
+            f'# {MEANINGS[name]}.\n{name.upper()} = array("{codes[name]}", {arrays[name]!r})'
+            for name in others
         ),
         "blocks": "[\n" + "".join(f"    {block!r},\n" for block in blocks) + "]",
         "block_rows": block_rows,

@@ -15,6 +15,27 @@ from .folding import gap_of
 from .plan import Plan
 
 LINE, CURVE, NUMBER_TABLE, WORD_TABLE = range(4)
+MEANINGS = {
+    "column": "The column that each feature reads",
+    "kind": "Each feature's kind: 0 is a line, 1 a curve, and 2 or 3 a table",
+    "size": "How many knots each curve has, or keys each table",
+    "gap": "Each feature's value for a gap",
+    "offset": "What each line subtracts first",
+    "scale": "What each line then divides by",
+    "rest": "What each line adds last, to make up for its offset's rounding",
+    "knot": "Where the curves bend",
+    "height": "The curves' values at their knots",
+    "key": "The numbers or category codes that the tables know",
+    "value": "The tables' values for their keys",
+    "other": "Each table's value for any other key",
+    "weight": "Each axis's weight for each feature",
+    "slope": "The trend's weight for each feature",
+    "cell": "The centres or known rows, one after another",
+    "target": "The class of each centre or row",
+    "amount": "The amount of each row",
+    "handicap": "What is added to each class's squared distance, for being rare or thinly spread",
+    "class_weight": "What each class's votes are multiplied by",
+}
 _RANGES = {"b": (-128, 127), "B": (0, 255), "h": (-32768, 32767), "H": (0, 65535)}
 # An offset that a 32-bit float misses by more than this share of its scale is corrected.
 _LEAST_REST = 2e-7
@@ -81,8 +102,7 @@ class Tables:
 
     def _of_features(self, features: Sequence[Feature]) -> dict[str, list[Any]]:
         """Each kind of feature has its own tables, which are read in step with the features."""
-        names = "column kind size gap offset scale rest knot height key value other"
-        found: dict[str, list[Any]] = {name: [] for name in names.split()}
+        found: dict[str, list[Any]] = {name: [] for name in MEANINGS}
         codes = dict(zip(self.words, count(self.first_code)))
         for feature in features:
             first, second, third = feature.arguments

@@ -40,6 +40,7 @@ def facts_of(plan: Plan, tables: Tables) -> dict[str, Any]:
         "skips_gaps": any(gap_of(feature) is None for feature in plan.direct),
         "words": len(tables.words),
         "first_code": tables.first_code,
+        "unknown_code": tables.first_code - 1,
         "classes": len(tables.labels),
         "centers": isinstance(search, Centers),
         "learns": isinstance(search, Centers) and bool(search.counts),

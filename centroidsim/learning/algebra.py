@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import log, sqrt
 from operator import mul
+from typing import List
 
 from ..formulas import unit
 
-Matrix = list[list[float]]
+Matrix = List[List[float]]
 
 
 def inner(a: Iterable[float], b: Iterable[float]) -> float:

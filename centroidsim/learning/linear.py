@@ -54,7 +54,7 @@ class Spread:
         """One class's axes, by a blend of its own spread and the shared one, and the log of the
         volume that it fills."""
         if number not in self._own:
-            is_alone = self.part.counts[number] < 2
+            is_alone = self.part.targets.count(number) < 2
             self._own[number] = (
                 self.covariance if is_alone else self.part.covariance(self.features, number)
             )
@@ -67,7 +67,7 @@ class Spread:
 
 
 def centroid_axes(
-    covariance: Matrix, shrinkage: float, centroids: Sequence[Row], counts: Sequence[int]
+    covariance: Matrix, shrinkage: float, centroids: Sequence[Row], counts: Sequence[float]
 ) -> Matrix:
     """Axes of spread 1 that span the centroids of the classes that have rows."""
     lower = cholesky(shrunk(covariance, shrinkage))

@@ -19,7 +19,7 @@ from .features import Feature, category, line
 from .variables import variables_of
 
 # The covariance of more features than this takes too long, so the most telling ones are kept.
-_MOST_FEATURES = 96
+MOST_FEATURES = 96
 _MOST_NUMBERS_TO_BEND = 22
 MOST_CLASSES_WITH_OWN_SPREAD = 30
 
@@ -107,7 +107,7 @@ class Part:
         self.others = [row for row, fold in enumerate(study.folds) if fold == held_out]
         self.targets = pick(study.targets, self.rows)
         tally = Counter(pick(study.classes, self.rows))
-        self.counts = [tally[number] for number in range(study.class_count)]
+        self.counts: list[Any] = [tally[number] for number in range(study.class_count)]
 
     def class_means(self, feature: Feature) -> list[float]:
         """A feature's mean in each class. It is 0 in a class that has no row here."""
@@ -143,11 +143,11 @@ class Part:
 
     def telling(self, features: list[Feature]) -> list[Feature]:
         """The features or, if there are too many, those that say most about the target."""
-        if len(features) <= _MOST_FEATURES:
+        if len(features) <= MOST_FEATURES:
             return features
         scores = [-round(self._explained(feature), 9) for feature in features]
         return pick(
-            features, sorted(sorted(range(len(features)), key=scores.__getitem__)[:_MOST_FEATURES])
+            features, sorted(sorted(range(len(features)), key=scores.__getitem__)[:MOST_FEATURES])
         )
 
     def _explained(self, feature: Feature) -> float:
@@ -158,6 +158,47 @@ class Part:
             overall = inner(means, self.counts) / len(self.rows)
             between = inner([(mean - overall) ** 2 for mean in means], self.counts) / len(self.rows)
         return between / (self.covariance([feature])[0][0] + 1e-6)
+
+
+class WeightedPart(Part):
+    """All the rows of a checked table, each counting as so many."""
+
+    def __init__(self, data: Dataset, labels: Sequence[Any], weights: Sequence[float]) -> None:
+        super().__init__(Study(data, numbered(labels)[1]), None)
+        members = grouped(self.rows, self.targets)
+        self._members = [members[number] for number in range(len(members))]
+        self._weights = [pick(weights, rows) for rows in self._members]
+        self.counts = list(map(sum, self._weights))
+        for variable in self.study.variables:
+            if variable.plain[0].kind == "line":
+                cells, old = self.study.columns[variable.column], variable.plain[0].arguments
+                median = old[0] + old[1] * old[2]
+                mean, deviation = mean_and_deviation(category(cells, median), weights)
+                variable.plain[0] = Feature(
+                    "line", variable.column, (mean, deviation, (median - mean) / deviation)
+                )
+
+    def class_means(self, feature: Feature) -> list[float]:
+        values = self.study.values(feature)
+        return [
+            inner(pick(values, rows), w) / sum(w) for rows, w in zip(self._members, self._weights)
+        ]
+
+    def covariance(self, features: Sequence[Feature], only: int | None = None) -> Matrix:
+        numbers = range(len(self.counts)) if only is None else [only]
+        spreads = []
+        for feature in features:
+            values, means = self.study.values(feature), self.class_means(feature)
+            spreads.append(
+                [
+                    (values[row] - means[n]) * sqrt(w)
+                    for n in numbers
+                    for row, w in zip(self._members[n], self._weights[n])
+                ]
+            )
+        # Each class's mean uses up one row: a weight of 1, or that of its lightest row if less.
+        freedom = sum(self.counts[n] - min(1.0, *self._weights[n]) for n in numbers) or 1.0
+        return [[inner(a, b) / freedom for b in spreads[: at + 1]] for at, a in enumerate(spreads)]
 
 
 def stable_order(data: Dataset, labels: Sequence[Any]) -> list[int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
 from math import isfinite, sqrt
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from ..errors import CentroidsimError
 from .features import Feature, category, curve
 
 _KNOTS = 17
-_MOST_INDICATORS = 24
+MOST_INDICATORS = 24
 # A column gets a flag for its gaps if they are more than this share of it.
 _GAPS_TO_FLAG = 0.02
 # Values further than this many standard deviations from the mean count as that far.
@@ -52,7 +52,9 @@ def typed_columns(data: Dataset) -> tuple[list[Row], set[int]]:
             if len(numbers) > 30 or not all(map(float.is_integer, numbers)):
                 problem = "it holds numbers as text, which would count as categories"
                 raise CentroidsimError(
-                    problem, "convert them with float()", column=data.layout.key(at)
+                    problem,
+                    "convert them, as in [[float(x) for x in row] for row in X]",
+                    column=data.layout.key(at),
                 )
     return columns, text
 
@@ -74,30 +76,30 @@ def variables_of(data: Dataset, bins: int, for_trend: bool) -> tuple[list[Row], 
             variables.append(_number(at, column, values, bins, for_trend))
         if values and len(values) < (1 - _GAPS_TO_FLAG) * len(column):
             flags = [cell is None for cell in column]
-            variables.append(
-                _flag(
-                    Feature("table", at, ([None], [1.0], 0.0)), flags, 1 - len(values) / len(column)
-                )
-            )
+            variables.append(_flag(gap_flag(at), flags, 1 - len(values) / len(column)))
     return columns, variables
 
 
-def _categories(at: int, column: Row) -> list[Variable]:
-    """Here a gap is a category like any other."""
-    tally = Counter(column)
+def gap_flag(at: int) -> Feature:
+    """The feature that is 1 where a column has a gap."""
+    return Feature("table", at, ([None], [1.0], 0.0))
+
+
+def category_features(at: int, tally: Mapping[Any, float]) -> list[Feature]:
+    """The flags for a column whose categories have these counts. A gap is one like any other."""
     order = sorted(in_order(tally), key=lambda value: -tally[value])
     if len(order) <= 2:
-        share = tally[order[0]] / len(column)
-        return (
-            [_flag(Feature("table", at, (order, [1.0, 0.0], share)), column, share)]
-            if order[1:]
-            else []
-        )
+        share = tally[order[0]] / sum(tally.values())
+        return [Feature("table", at, (order, [1.0, 0.0], share))] if order[1:] else []
     # Two categories that differ are then 1 apart.
-    flags = [
-        Feature("table", at, ([value], [sqrt(0.5)], 0.0)) for value in order[:_MOST_INDICATORS]
-    ]
-    return [Variable(at, flags, flags, None, column)]
+    return [Feature("table", at, ([value], [sqrt(0.5)], 0.0)) for value in order[:MOST_INDICATORS]]
+
+
+def _categories(at: int, column: Row) -> list[Variable]:
+    flags = category_features(at, Counter(column))
+    if len(flags) > 1:
+        return [Variable(at, flags, flags, None, column)]
+    return [_flag(flag, column, flag.arguments[2]) for flag in flags]
 
 
 def _flag(feature: Feature, groups: Sequence[Any], share: float) -> Variable:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import sys
 from _thread import allocate_lock
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Tuple, TypeVar, cast
 
+from ..data.arrays import Labels, is_array, labels_array, values_array
 from ..data.cells import ANY, Row, all_finite
-from ..data.checks import check_names, check_query, check_table, labelled
+from ..data.checks import check_names, check_query, check_table
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import accuracy, check_overlap, r_squared
 from ..data.schema import Schema
+from ..data.weights import weighted
 from ..errors import CentroidsimError, brief, check_count, listing, require
 from ..metrics import Distance, Metric, resolve, saved_metric
-from ..reading.tasks import with_amounts
+from ..reading.tasks import amounts_for
 from ..space import Space, rows_with_values, space_without_y, spread
 from ..support.parallel import in_batches
 from .records import Record, Step
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound="Model")
 T = TypeVar("T")
 
-Answer = tuple[Any, float]
+Answer = Tuple[Any, float]
 """A prediction, and the distance to the centre or row that it rests on."""
 
 NO_ANSWER: Answer = None, inf
@@ -61,6 +64,7 @@ class Model:
     """
 
     _role: str | None = None
+    _from_arrays = False
     _columns: Columns
     n_features_in_: int
     feature_names_in_: list[str] | None
@@ -93,6 +97,10 @@ class Model:
     def set_source(self, source: Schema) -> None:
         """Record the file that the model was fitted on."""
         self._columns = self.fitted_columns()._replace(source=source)
+
+    def note_arrays(self, given: bool) -> None:
+        """Record whether the model was fitted on arrays, so that it shows its labels as one."""
+        self._from_arrays = given
 
     def categories(self) -> dict[int, list[str]]:
         """The values that the model has seen in each column of text, by position."""
@@ -127,9 +135,17 @@ class Model:
         return self._is_fitted
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags, TransformerTags
+        from sklearn.utils import (
+            ClassifierTags,
+            InputTags,
+            RegressorTags,
+            Tags,
+            TargetTags,
+            TransformerTags,
+        )
 
         return Tags(
+            input_tags=InputTags(allow_nan=True),
             estimator_type=None if self._role == "transformer" else self._role,
             target_tags=TargetTags(required=self._role in ("classifier", "regressor")),
             regressor_tags=RegressorTags() if self._role == "regressor" else None,
@@ -142,7 +158,12 @@ class Model:
         return "_columns" in vars(self)
 
     def _not_fitted(self) -> CentroidsimError:
-        return CentroidsimError(f"this {type(self).__name__} is not fitted yet", "call fit first")
+        kind: Callable[..., CentroidsimError] = CentroidsimError
+        call = "fit(X, y)" if self._role in ("classifier", "regressor") else "fit(X)"
+        # scikit-learn knows an unfitted model only by its own error.
+        if theirs := getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", None):
+            kind = type("NotFittedError", (CentroidsimError, theirs), {})
+        return kind(f"this {type(self).__name__} is not fitted yet", f"first call model.{call}")
 
     def _saved_params(self) -> Record:
         params = Record(self.get_params())
@@ -180,6 +201,14 @@ class Predictor(Model):
 
     def predict(self, X: Any) -> list[Any]:
         """The prediction for each row. It is None for a row that has no value at all."""
+        found = self._predict(X)
+        if not is_array(X):
+            return found
+        return cast(
+            "list[Any]", (values_array if self._role == "regressor" else labels_array)(found)
+        )
+
+    def _predict(self, X: Any) -> list[Any]:
         return [prediction for prediction, _ in self.predict_with_distance(X)]
 
     def predict_one(self, x: Any) -> Any:
@@ -288,24 +317,31 @@ class Classifier(Predictor):
     """A predictor that learns from labels."""
 
     _role = "classifier"
-    classes_: list[Any]
+    _classes: list[Any]
     _precisions: dict[Any, float] | None = None
 
-    def score(self, X: Any, y: Any = None) -> float:
+    @property
+    def classes_(self) -> list[Any]:
+        """The classes, in sorted order."""
+        return cast("list[Any]", (labels_array if self._from_arrays else Labels)(self._classes))
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share of the labelled rows that are predicted right."""
-        data, labels = labelled(check_table(X, self.fitted_columns(), ANY), y)
-        check_overlap(labels, self.classes_)
-        return accuracy(labels, self.predict(data))
+        data, labels, weights = weighted(
+            check_table(X, self.fitted_columns(), ANY), y, sample_weight
+        )
+        check_overlap(labels, self._classes)
+        return accuracy(labels, self.predict(data), weights)
 
     def set_precisions(self, precisions: Sequence[float]) -> None:
         """Record how often each of `classes_` was right on held-out rows, as its confidence."""
-        require(len(precisions) == len(self.classes_) and all_finite(precisions), "bad precisions")
-        self._precisions = dict(zip(self.classes_, precisions))
+        require(len(precisions) == len(self._classes) and all_finite(precisions), "bad precisions")
+        self._precisions = dict(zip(self._classes, precisions))
 
     def to_record(self) -> Record:
         record, known = super().to_record(), self._precisions
-        if known and known.keys() == set(self.classes_):
-            record["precisions"] = [known[label] for label in self.classes_]
+        if known and known.keys() == set(self._classes):
+            record["precisions"] = [known[label] for label in self._classes]
         return record
 
     @classmethod
@@ -324,22 +360,30 @@ class Regressor(Predictor):
 
     _role = "regressor"
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """R squared: 1 for perfect predictions, and 0 for those no better than the labels' mean."""
-        data, amounts = with_amounts(check_table(X, self.fitted_columns(), ANY), y)
-        return r_squared(amounts, self.predict(data))
+        data = check_table(X, self.fitted_columns(), ANY)
+        data, amounts, weights = weighted(data, amounts_for(data, y), sample_weight)
+        return r_squared(amounts, self.predict(data), weights)
 
 
 class Clusterer(Predictor):
     """A predictor that finds its own groups. A row with no value at all is in none of them."""
 
     _role = "clusterer"
-    labels_: list[Any]
+    _clusters: list[Any]
     fit: Callable[..., Clusterer]
 
-    def fit_predict(self, X: Any, y: Any = None) -> list[Any]:
+    @property
+    def labels_(self) -> list[Any]:
+        """The cluster of each training row."""
+        return (
+            cast("list[Any]", labels_array(self._clusters)) if self._from_arrays else self._clusters
+        )
+
+    def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Any]:
         """Fit, and give each row's cluster."""
-        return list(self.fit(X).labels_)
+        return self.fit(X, sample_weight=sample_weight).labels_.copy()
 
     @staticmethod
     def _to_cluster(data: Dataset, metric: Distance) -> tuple[Space, Sequence[int], list[Row]]:
@@ -358,7 +402,10 @@ def clone(model: M) -> M:
     """An unfitted model with the same parameters."""
     params = model.get_params(deep=False)
     if "steps" in params:
-        params["steps"] = [(name, clone(step)) for name, step in params["steps"]]
+        params["steps"] = [
+            (name, clone(step) if hasattr(step, "get_params") else step)
+            for name, step in params["steps"]
+        ]
     return type(model)(**params)
 
 

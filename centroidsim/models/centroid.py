@@ -9,20 +9,14 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ..averages import Total, class_centers, class_means, class_totals, merged
+from ..data.arrays import notes_arrays, values_in_kind
 from ..data.cells import Row, check_cells
-from ..data.checks import check_points, check_query, check_table, labelled, plain_query
+from ..data.checks import check_points, check_query, check_table, plain_query
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
-from ..data.labels import check_labels, grouped, in_order
-from ..errors import (
-    CentroidsimError,
-    brief,
-    check_choice,
-    check_count,
-    check_number,
-    check_positions,
-    require,
-)
+from ..data.labels import check_labels, in_order
+from ..data.weights import weighted
+from ..errors import CentroidsimError, brief, check_choice, check_number, require
 from ..metrics import Center, Distance, Metric, resolve
 from ..search.gaps import distances_without_gaps, nearest_without_gaps, with_gaps
 from ..search.methods import finder_for, nearest_centers
@@ -62,19 +56,20 @@ class NearestCentroid(Classifier):
         self.center = center
         self.max_distance = max_distance
 
-    def fit(self, X: Any, y: Any = None) -> NearestCentroid:
+    @notes_arrays
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> NearestCentroid:
         """Find each class's centre."""
         metric, center = self._settings()
         data = check_table(X, None, metric.cells_for(center), no_copy=center == "mean")
-        data, labels = labelled(data, y)
-        classes = grouped(data.X, labels)
+        data, labels, weights = weighted(data, y, sample_weight)
         if metric.needs_fitting or metric.cells.takes_categories:
-            return self._fit_learned(Space.of(data, metric, labels), data, labels)
+            return self._fit_learned(Space.of(data, metric, labels), data, labels, weights)
         space = Space(metric, data.layout)
         if center == "mean":
-            totals = class_totals(classes, data.has_gaps)
+            totals = class_totals(data.X, labels, data.has_gaps, weights)
             return self._keep(space, class_means(totals), totals, _precisions=None)
-        return self._keep(space, class_centers(classes, center, data.has_gaps), _precisions=None)
+        centers = class_centers(data.X, labels, center, data.has_gaps, weights)
+        return self._keep(space, centers, _precisions=None)
 
     def predict_one(self, x: Any) -> Any:
         """The class whose centroid is nearest to one row."""
@@ -83,7 +78,7 @@ class NearestCentroid(Classifier):
         if row is None:
             return self._answers(check_query(x, space.columns, space.cells))[0][0]
         distance, nearest = (self._finder or self._search()).nearest(row, 1)[0]
-        return self._within_limit(self.classes_[nearest], distance)[0]
+        return self._within_limit(self._classes[nearest], distance)[0]
 
     def distances(self, x: Any) -> dict[Any, float]:
         """The distance from one row to each class, nearest first, over the columns that it has."""
@@ -91,8 +86,21 @@ class NearestCentroid(Classifier):
         point = self._points(check_query(x, space.columns, space.cells))[0]
         found = distances_without_gaps(point, self._centroids, space.metric)
         return {
-            self.classes_[at]: found[at] for at in sorted(range(len(found)), key=found.__getitem__)
+            self._classes[at]: found[at] for at in sorted(range(len(found)), key=found.__getitem__)
         }
+
+    @values_in_kind
+    def decision_function(self, X: Any) -> list[Any]:
+        """For each row, minus its distance to each of `classes_`.
+
+        With two classes it is one number: how much nearer the row is to the second.
+        """
+        space, _ = self._fitted_space(), self._search()
+        points = self._points(space.table(X))
+        found = [distances_without_gaps(point, self._centroids, space.metric) for point in points]
+        if len(self._classes) == 2:
+            return [first - second if first != second else 0.0 for first, second in found]
+        return [[-distance for distance in distances] for distances in found]
 
     @property
     def centroids_(self) -> list[list[Any]]:
@@ -100,24 +108,26 @@ class NearestCentroid(Classifier):
         return list(map(list, self._reference_rows()))
 
     @property
-    def class_count_(self) -> list[int]:
+    def class_count_(self) -> list[float]:
         """How many rows each of `classes_` has. It is kept only when the centre is the mean."""
         if self._totals is None:
             raise AttributeError("class_count_ is kept only when the centre is the mean")
-        return [self._totals[label].size for label in self.classes_]
+        return [self._totals[label].size for label in self._classes]
 
-    def predict(self, X: Any) -> list[Any]:
-        """The label of each row's nearest centroid."""
+    def _predict(self, X: Any) -> list[Any]:
         data, finder = self._fitted_space().table(X), self._search()
         if data.has_gaps or self._space.mapping or self.max_distance is not None:
             return [label for label, _ in self._answers(data)]
-        return nearest_centers(data.X, self._centroids, self._space.metric, finder, self.classes_)
+        return nearest_centers(data.X, self._centroids, self._space.metric, finder, self._classes)
 
     def predict_with_distance(self, X: Any) -> list[Answer]:
         """Each row's prediction, with the distance to its nearest centroid."""
         return self._answers(self._fitted_space().table(X))
 
-    def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> NearestCentroid:
+    @notes_arrays
+    def partial_fit(
+        self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None
+    ) -> NearestCentroid:
         """Add rows to the means. New classes may turn up at any time, so `classes` is ignored."""
         with UPDATING:
             metric, totals = self._running_totals("partial_fit")
@@ -125,8 +135,8 @@ class NearestCentroid(Classifier):
             data = check_table(X, columns, metric.cells_for("mean"), no_copy=True)
             if y is None and data.y and data.y.count(None) == len(data):
                 return self
-            data, labels = labelled(data, y)
-            more = class_totals(grouped(data.X, labels), data.has_gaps)
+            data, labels, weights = weighted(data, y, sample_weight)
+            more = class_totals(data.X, labels, data.has_gaps, weights)
             return self._keep_totals(Space(metric, data.layout), merged(totals, more))
 
     def merge(self, other: NearestCentroid) -> NearestCentroid:
@@ -171,7 +181,7 @@ class NearestCentroid(Classifier):
             Centroid(
                 label, Place(point[:size], self._mixed[label] if mapping else ()), row, mapping
             )
-            for label, point, row in zip(self.classes_, self._centroids, usual)
+            for label, point, row in zip(self._classes, self._centroids, usual)
         ]
         mixed = [place.mixed for place in places_of(data, space)] if mapping else [()] * len(data)
         found = []
@@ -187,28 +197,27 @@ class NearestCentroid(Classifier):
             inf if self.max_distance is None else check_number("max_distance", self.max_distance)
         )
         counts = self.class_count_ if self._totals else ()
-        centers = Centers(space.metric, self._centroids, range(len(self.classes_)), counts)
+        centers = Centers(space.metric, self._centroids, range(len(self._classes)), counts)
         mapping = [MapRow(space.mapping, keeps_gaps=True)] if space.mapping else []
-        return [*mapping, centers, Vote(self.classes_, max_distance=limit)]
+        return [*mapping, centers, Vote(self._classes, max_distance=limit)]
 
-    def _fit_learned(self, space: Space, data: Dataset, labels: list[Any]) -> NearestCentroid:
+    def _fit_learned(
+        self, space: Space, data: Dataset, labels: list[Any], weights: list[float] | None
+    ) -> NearestCentroid:
         """The centres are found among the points of a metric that was fitted to the rows."""
         center = space.metric.class_center if self.center == "auto" else self.center
         if space.metric.center == "typical" and center in ("mean", "median"):
             center = "typical"
-        points = self._points(data, space)
-        centers = class_centers(
-            grouped(points, labels), center, data.has_gaps or not space.metric.cells.numeric
-        )
-        in_units = (
-            class_centers(grouped(data.X, labels), "typical", data.has_gaps)
-            if space.mapping
-            else None
-        )
-        features = space.mapping and space.mapping._replace(
-            direct=space.mapping.mixed, mixed=(), axes=()
-        )
-        mixed = features and class_centers(grouped(features.points(data), labels), "mean", False)
+        may_lack_values = data.has_gaps or not space.metric.cells.numeric
+        centers = class_centers(self._points(data, space), labels, center, may_lack_values, weights)
+        in_units = mixed = None
+        if space.mapping:
+            from ..learning.features import RowMap
+
+            in_units = class_centers(data.X, labels, "typical", data.has_gaps, weights)
+            mixed = class_centers(
+                RowMap(space.mapping.mixed).points(data), labels, "mean", False, weights
+            )
         return self._keep(
             space.forget_rows(), centers, _in_units=in_units, _mixed=mixed, _precisions=None
         )
@@ -226,7 +235,7 @@ class NearestCentroid(Classifier):
         )
 
     def _answers(self, data: Dataset) -> list[Answer]:
-        finder, metric, classes = self._search(), self._space.metric, self.classes_
+        finder, metric, classes = self._search(), self._space.metric, self._classes
         points = self._points(data)
         if data.has_gaps:
             hits = nearest_without_gaps(points, self._centroids, metric)
@@ -275,13 +284,13 @@ class NearestCentroid(Classifier):
         rows, _ = check_cells(
             rows, space.metric.cells, lambda at: f"the centroid of class {brief(classes[at])}"
         )
-        state.update(classes_=classes, _space=space, _totals=totals, _centroids=rows)
+        state.update(_classes=classes, _space=space, _totals=totals, _centroids=rows)
         return self._set_fitted(space.columns, **state, _finder=finder_for(rows, space.metric))
 
     def _keep_totals(self, space: Space, totals: dict[Any, Total]) -> NearestCentroid:
         # The means wait until they are used: a class that has only half arrived may average zero.
         return self._set_fitted(
-            space.columns, classes_=in_order(totals), _space=space, _totals=totals, _finder=None
+            space.columns, _classes=in_order(totals), _space=space, _totals=totals, _finder=None
         )
 
     def _search(self) -> Finder:
@@ -297,7 +306,7 @@ class NearestCentroid(Classifier):
     def _reference_rows(self) -> list[Row]:
         self._search()
         return (
-            [self._in_units[label] for label in self.classes_]
+            [self._in_units[label] for label in self._classes]
             if self._space.mapping
             else self._centroids
         )
@@ -307,13 +316,13 @@ class NearestCentroid(Classifier):
             points = {}
             if self._space.mapping:
                 points["points"] = list(map(list, self._centroids))
-                points["mixed"] = [list(self._mixed[label]) for label in self.classes_]
+                points["mixed"] = [list(self._mixed[label]) for label in self._classes]
             return Record(
-                self._space.to_data(), classes=self.classes_, centroids=self.centroids_, **points
+                self._space.to_data(), classes=self._classes, centroids=self.centroids_, **points
             )
-        totals = [self._totals[label] for label in self.classes_]
+        totals = [self._totals[label] for label in self._classes]
         return Record(
-            classes=self.classes_,
+            classes=self._classes,
             counts=self.class_count_,
             column_counts=[list(total.counts) for total in totals],
             sums=[list(map(list, total.sums)) for total in totals],
@@ -336,7 +345,7 @@ class NearestCentroid(Classifier):
             )
             return
         totals = [
-            Total(check_count("a count", size), check_positions(counts, size + 1), sums)
+            Total.checked(size, counts, sums)
             for size, counts, sums in zip(state["counts"], state["column_counts"], state["sums"])
         ]
         require([len(t.mean()) for t in totals] == [columns.width] * len(classes), "bad sums")

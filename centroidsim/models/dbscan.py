@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from math import inf
+from math import fsum, inf
 from operator import itemgetter
 from typing import Any
 
 from ..averages import present
+from ..data.arrays import notes_arrays
 from ..data.cells import Row
 from ..data.checks import check_table
 from ..data.columns import Columns, pick
 from ..data.labels import sort
+from ..data.weights import check_weights
 from ..errors import CentroidsimError, check_count, check_number, check_positions, require
 from ..metrics import Distance, Metric, resolve
 from ..search.dense import dense_cells, nearby_cells
@@ -48,13 +50,17 @@ class DBSCAN(Clusterer):
         self.min_samples = min_samples
         self.metric = metric
 
-    def fit(self, X: Any, y: Any = None) -> DBSCAN:
-        """Find the clusters. `y` is ignored."""
+    @notes_arrays
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> DBSCAN:
+        """Find the clusters. Rows count towards `min_samples` by their weight. `y` is ignored."""
         metric, eps = resolve(self.metric), self._radius()
         min_samples = check_count("min_samples", self.min_samples)
         data = check_table(X, cells=metric.cells)
         space, rows, points = self._to_cluster(data, metric)
-        labels, cores = _cluster(points, space.metric, eps, min_samples)
+        weights = check_weights(sample_weight, len(data))
+        labels, cores = _cluster(
+            points, weights and pick(weights, rows), space.metric, eps, min_samples
+        )
         return self._keep(
             space, pick(points, cores), pick(rows, cores), spread(labels, rows, len(data), None)
         )
@@ -76,7 +82,7 @@ class DBSCAN(Clusterer):
         return Record(
             core_rows=list(map(list, self._cores)),
             cores=self.core_sample_indices_,
-            labels=self.labels_,
+            labels=self._clusters,
             **self._space.to_data(),
         )
 
@@ -97,7 +103,7 @@ class DBSCAN(Clusterer):
     def _keep(self, space: Space, rows: list[Row], cores: list[int], labels: list[Any]) -> DBSCAN:
         return self._set_fitted(
             space.columns,
-            labels_=labels,
+            _clusters=labels,
             core_sample_indices_=cores,
             _space=space,
             _cores=rows,
@@ -107,10 +113,13 @@ class DBSCAN(Clusterer):
 
 
 def _cluster(
-    rows: list[Row], metric: Distance, eps: float, min_samples: int
+    rows: list[Row], weights: list[float] | None, metric: Distance, eps: float, min_samples: int
 ) -> tuple[list[int], list[int]]:
     """Each row's label, and the core rows."""
-    groups, cells = _Groups(len(rows)), dense_cells(rows, metric, eps, min_samples)
+    groups, cells = (
+        _Groups(len(rows)),
+        [] if weights else dense_cells(rows, metric, eps, min_samples),
+    )
     # Every row of a dense cell is a core row, with no need to search from it.
     for cell in cells:
         groups.join(cell.numbers, ())
@@ -122,7 +131,7 @@ def _cluster(
     search = Search(rows, metric).expect(len(loose), min_samples)
     for row in tracked(loose, "finding core rows"):
         hits = search.within(rows[row], eps)
-        if len(hits) >= min_samples:
+        if (fsum(weights[at] for _, at in hits) if weights else len(hits)) >= min_samples:
             groups.join([row], map(itemgetter(1), hits))
     cores = [row for row, group in enumerate(groups.of) if group != NOISE]
     for row in () if metric.symmetric else cores:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, compress
 from math import fsum, inf, log
 from random import Random
 from typing import Any
 
 from ..averages import present, typical
+from ..data.arrays import notes_arrays
 from ..data.cells import ANY, Row
 from ..data.checks import check_table
-from ..data.columns import Columns
+from ..data.columns import Columns, pick
 from ..data.labels import grouped, sort
+from ..data.weights import check_weights
 from ..errors import (
     CentroidsimError,
     check_choice,
@@ -79,28 +81,43 @@ class KMeans(Clusterer):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> KMeans:
+    @notes_arrays
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> KMeans:
         """Find the clusters. `y` is ignored."""
         metric = resolve(self.metric)
         data = check_table(X, cells=metric.cells_for(metric.center))
+        weights = check_weights(sample_weight, len(data))
         space, rows, points = self._to_cluster(data, metric)
-        max_iter, clusters = check_count("max_iter", self.max_iter), Clusters(points, space.metric)
-        runs = parallel_map(
-            partial(lloyd, clusters, max_rounds=max_iter), self._starts(points, space)
+        weightless = [row for row in rows if not weights[row]] if weights else []
+        if weights:
+            points = list(compress(points, pick(weights, rows)))
+            rows = [row for row in rows if weights[row]]
+            weights = pick(weights, rows)
+        max_iter = check_count("max_iter", self.max_iter)
+        starts, clusters = (
+            self._starts(points, weights, space),
+            Clusters(points, space.metric, weights),
         )
-        best = min(runs, key=lambda run: run.size)
+        best = min(
+            parallel_map(partial(lloyd, clusters, max_rounds=max_iter), starts),
+            key=lambda run: run.size,
+        )
         labels, shown = spread(best.labels, rows, len(data), None), best.centers
         if space.mapping:
             members = grouped(data.X, labels)
             shown = [typical(members[at]) for at in range(len(shown))]
-        return self._keep(space, best._replace(labels=labels), shown)
+        self._keep(space, best._replace(labels=labels), shown)
+        for row, label in zip(
+            weightless, self._predict(data.share(weightless)) if weightless else ()
+        ):
+            labels[row] = label
+        return self
 
-    def predict(self, X: Any) -> list[Any]:
-        """The number of each row's nearest centre."""
+    def _predict(self, X: Any) -> list[Any]:
         space = self._fitted_space()
         data = space.table(X)
         if data.has_gaps:
-            return super().predict(data)
+            return super()._predict(data)
         return nearest_centers(space.points(data), self._centers, space.metric, self._finder)
 
     def describe(self) -> list[Step]:
@@ -117,7 +134,7 @@ class KMeans(Clusterer):
     def _state(self) -> Record:
         return Record(
             centers=list(map(list, self._centers)),
-            labels=self.labels_,
+            labels=self._clusters,
             inertia=self.inertia_,
             rounds=self.n_iter_,
             **({"in_units": self.cluster_centers_} if self._space.mapping else {}),
@@ -140,7 +157,9 @@ class KMeans(Clusterer):
     def _reference_rows(self) -> list[Row]:
         return self.cluster_centers_
 
-    def _starts(self, points: list[Row], space: Space) -> Iterable[list[Row]]:
+    def _starts(
+        self, points: list[Row], weights: list[float] | None, space: Space
+    ) -> Iterable[list[Row]]:
         """The centres that each run starts from."""
         k = check_count("n_clusters", self.n_clusters, rows=len(points))
         n_init, random = check_count("n_init", self.n_init), generator(self.random_state)
@@ -149,9 +168,12 @@ class KMeans(Clusterer):
             return [self._given_centers(space, k)]
         check_choice("init, unless it is a list of centres,", self.init, ["k-means++"])
         # Drawing from sorted rows keeps the result the same when the rows are shuffled.
-        scan = scan_for(sort(points), space.metric)
+        if weights:
+            points, weights = map(list, zip(*sort(zip(points, weights))))
+        scan = scan_for(points if weights else sort(points), space.metric)
         return (
-            _kmeans_plus_plus(scan, k, random) for _ in tracked(range(n_init), "k-means starts")
+            _kmeans_plus_plus(scan, weights, k, random)
+            for _ in tracked(range(n_init), "k-means starts")
         )
 
     def _given_centers(self, space: Space, k: int) -> list[Row]:
@@ -169,7 +191,7 @@ class KMeans(Clusterer):
         return self._set_fitted(
             space.columns,
             cluster_centers_=list(map(list, in_units)),
-            labels_=run.labels,
+            _clusters=run.labels,
             inertia_=run.inertia,
             n_iter_=run.rounds,
             _space=space,
@@ -190,9 +212,9 @@ def _check_distinct(rows: list[Row], metric: Distance, k: int) -> None:
     raise CentroidsimError(f"cannot make {k} clusters from {found}", "ask for fewer")
 
 
-def _kmeans_plus_plus(scan: Scan, k: int, random: Random) -> list[Row]:
+def _kmeans_plus_plus(scan: Scan, weights: list[float] | None, k: int, random: Random) -> list[Row]:
     """Greedy k-means++: draw a few rows, far ones more likely, and keep the one that helps most."""
-    centers = [random.choice(scan.rows)]
+    centers = random.choices(scan.rows, weights) if weights else [random.choice(scan.rows)]
     nearest = scan.distances(centers[0])
     while len(centers) < k:
         # Costs are relative to the largest, so that squaring them cannot overflow or vanish.
@@ -201,11 +223,11 @@ def _kmeans_plus_plus(scan: Scan, k: int, random: Random) -> list[Row]:
             centers.append(scan.rows[nearest.index(largest)])
             nearest = list(map(min, nearest, scan.distances(centers[-1])))
             continue
-        odds = list(accumulate(scan.metric.costs(nearest, largest)))
+        odds = list(accumulate(scan.metric.costs(nearest, largest, weights)))
         trials = []
         for row in random.choices(scan.rows, cum_weights=odds, k=2 + int(log(k))):
             after = [a if a < b else b for a, b in zip(nearest, scan.distances(row))]
-            trials.append((fsum(scan.metric.costs(after, largest)), row, after))
+            trials.append((fsum(scan.metric.costs(after, largest, weights)), row, after))
         _, row, nearest = min(trials, key=lambda trial: trial[0])
         centers.append(row)
     return centers

@@ -8,7 +8,7 @@ from math import fsum
 from operator import ne
 from typing import NamedTuple
 
-from ..averages import Total, center_of
+from ..averages import Total, center_of, class_centers
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.labels import grouped, sort
@@ -32,8 +32,8 @@ class Run(NamedTuple):
 class Clusters:
     """Checked rows and their current centres. The rows are packed once for any number of runs."""
 
-    def __init__(self, rows: list[Row], metric: Distance) -> None:
-        self._rows, self._metric = rows, metric
+    def __init__(self, rows: list[Row], metric: Distance, weights: list[float] | None) -> None:
+        self._rows, self._metric, self._weights = rows, metric, weights
         self._batch = Batch(rows, metric)
         self._terms: list[Row] = list(map(unit, rows)) if metric.center == "direction" else rows
 
@@ -48,7 +48,11 @@ class Clusters:
         moved = list(compress(range(len(labels)), map(ne, before, labels)))
         joined, left = grouped(moved, pick(labels, moved)), grouped(moved, pick(before, moved))
         changed = (joined.keys() | left.keys()) - {-1}
-        if self._metric.center in ("mean", "direction"):
+        if self._weights:
+            found = class_centers(self._rows, labels, self._metric.center, False, self._weights)
+            for at in changed:
+                centers[at] = self._from_mean(found[at], centers[at])
+        elif self._metric.center in ("mean", "direction"):
             for at in changed:
                 new, gone = (pick(self._terms, rows.get(at, ())) for rows in (joined, left))
                 totals[at] = totals[at].move(new, gone)
@@ -75,7 +79,7 @@ class Clusters:
         )
 
     def _from_mean(self, mean: Row, old: Row) -> Row:
-        if self._metric.center == "mean":
+        if self._metric.center != "direction":
             return mean
         # Directions that cancel out are equally far from every centre, so the old one will do.
         return unit(mean if has_direction(mean) else old)
@@ -83,14 +87,16 @@ class Clusters:
     def result(self, labels: list[int], rounds: int) -> Run:
         """The outcome of the run."""
         distances = distances_to_own(self._rows, self._centers, labels, self._metric)
-        return Run(self._centers, labels, *_inertia(distances, self._metric), rounds)
+        return Run(self._centers, labels, *_inertia(distances, self._metric, self._weights), rounds)
 
 
-def _inertia(distances: Sequence[float], metric: Distance) -> tuple[float, float]:
+def _inertia(
+    distances: Sequence[float], metric: Distance, weights: list[float] | None
+) -> tuple[float, float]:
     largest = max(map(abs, distances)) or 1.0
-    relative = fsum(metric.costs(distances, largest))
+    relative = fsum(metric.costs(distances, largest, weights))
     size = largest * (relative**0.5 if metric.squares_costs else relative)
     try:
-        return fsum(metric.costs(distances)), size
+        return fsum(metric.costs(distances, 1.0, weights)), size
     except OverflowError:
         return float("inf"), size

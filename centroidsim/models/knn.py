@@ -6,6 +6,7 @@ from collections import Counter
 from math import fsum
 from typing import TYPE_CHECKING, Any, cast
 
+from ..data.arrays import notes_arrays, values_in_kind
 from ..data.cells import Row, all_finite
 from ..data.checks import check_query, check_table, labelled
 from ..data.columns import Columns, pick
@@ -54,6 +55,7 @@ class KNeighborsClassifier(NeighborModel, Classifier):
         self.class_weight = class_weight
         self.n_jobs = n_jobs
 
+    @notes_arrays
     def fit(self, X: Any, y: Any = None) -> KNeighborsClassifier:
         """Keep and index the rows."""
         metric = resolve(self.metric)
@@ -65,12 +67,13 @@ class KNeighborsClassifier(NeighborModel, Classifier):
         distances, classes = self._neighbors(point)
         votes = tally(distances, classes, self.weights, self._class_weights)
         distance, number = winner(votes, distances, classes, self._space.metric.slack)
-        return self.classes_[number], distance
+        return self._classes[number], distance
 
+    @values_in_kind
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, each class's share of the vote, in the order of `classes_`."""
         self._fitted_space()
-        numbers, counts = range(len(self.classes_)), Counter(self._targets)
+        numbers, counts = range(len(self._classes)), Counter(self._targets)
         found = self._for_each_row(X, self._votes, cast(Any, (counts,)))
         return [[votes.get(n, 0.0) / fsum(votes.values()) for n in numbers] for votes, *_ in found]
 
@@ -81,10 +84,10 @@ class KNeighborsClassifier(NeighborModel, Classifier):
     def _answer_with_share(self, point: Row) -> tuple[Any, float, float]:
         votes, distances, classes = self._votes(point)
         distance, number = winner(votes, distances, classes, self._space.metric.slack)
-        return self.classes_[number], distance, votes[number] / fsum(votes.values())
+        return self._classes[number], distance, votes[number] / fsum(votes.values())
 
     def describe(self) -> list[Step]:
-        return [*self._lookup(), Vote(self.classes_, self._class_weights)]
+        return [*self._lookup(), Vote(self._classes, self._class_weights)]
 
     def _votes(self, point: Row) -> tuple[dict[int, float], list[float], list[int]]:
         distances, classes = self._neighbors(point)
@@ -96,11 +99,11 @@ class KNeighborsClassifier(NeighborModel, Classifier):
         counts = Counter(numbers if self.class_weight else ())
         weights = [1 / counts[number] for number in range(len(counts))]
         return self._keep(
-            space, data, numbers, classes_=classes, _class_weights=weights, _precisions=None
+            space, data, numbers, _classes=classes, _class_weights=weights, _precisions=None
         )
 
     def _labels(self) -> list[Any]:
-        return pick(self.classes_, self._targets)
+        return pick(self._classes, self._targets)
 
     def _restore(self, columns: Columns, state: Record) -> None:
         space, data = self._saved_rows(columns, state)

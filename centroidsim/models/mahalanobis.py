@@ -6,14 +6,16 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, cycle
 from math import exp, inf, log, sqrt
 from operator import truediv
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..averages import Total, class_centers, class_totals, merged, typical
+from ..averages import Total, class_centers, class_totals, merged, typical, weighted_center
+from ..data.arrays import notes_arrays, values_in_kind
 from ..data.cells import ANY, MIXED, Row, all_finite
 from ..data.checks import check_query, check_table, labelled
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import check_labels, grouped, in_order
+from ..data.weights import weighted
 from ..errors import (
     CentroidsimError,
     brief,
@@ -28,13 +30,22 @@ from ..learning.algebra import Matrix, cholesky, inverse, log_volume, shrunk
 from ..learning.features import RowMap
 from ..learning.linear import Spread, centroid_axes
 from ..learning.metrics import FittedMetric
-from ..learning.study import MOST_CLASSES_WITH_OWN_SPREAD, Part, study_of
+from ..learning.study import (
+    MOST_CLASSES_WITH_OWN_SPREAD,
+    MOST_FEATURES,
+    Part,
+    WeightedPart,
+    study_of,
+)
 from ..space import Space, rows_with_values, spread
 from ..unrolled import dots, sums_over
-from .base import NO_ANSWER, Answer, Classifier, categories_in
+from .base import NO_ANSWER, Answer, Classifier, categories_in, clone
 from .explaining import Centroid, centroid_reason
 from .reasons import Explanation, Place, places_of
 from .records import Centers, MapRow, Record, Step, Vote
+
+if TYPE_CHECKING:
+    from .merging import Moments
 
 
 class _Class(NamedTuple):
@@ -60,7 +71,7 @@ class MahalanobisCentroid(Classifier):
     _mapping: RowMap
     _centers: list[Row]
     _handicaps: list[float]
-    _classes: dict[Any, _Class]
+    _by_class: dict[Any, _Class]
     _covariance: Matrix
     _categories: dict[int, list[str]]
 
@@ -77,17 +88,23 @@ class MahalanobisCentroid(Classifier):
         self.curves = curves
         self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any = None, *, part: Part | None = None) -> MahalanobisCentroid:
+    @notes_arrays
+    def fit(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, part: Part | None = None
+    ) -> MahalanobisCentroid:
         """Find each class's centroid and spread. `part` spares studying the rows again."""
         check_choice("curves", self.curves, (False, True))
-        data, labels = labelled(check_table(X, cells=MIXED), y)
-        found = Spread(part or study_of(data, labels).part(), self.curves)
+        data, labels, weights = weighted(check_table(X, cells=MIXED), y, sample_weight)
+        part = part or (
+            WeightedPart(data, labels, weights) if weights else study_of(data, labels).part()
+        )
+        found = Spread(part, self.curves)
         mapping, volumes = self.whiten(found)
         totals = [
             Total(count, [count] * len(centroid), [(count * x, 0.0) for x in centroid])
             for centroid, count in zip(found.centroids, found.part.counts)
         ]
-        usual = class_centers(grouped(data.X, labels), "typical", data.has_gaps)
+        usual = class_centers(data.X, labels, "typical", data.has_gaps, weights)
         classes = {c: _Class(t, v, usual[c]) for c, t, v in zip(in_order(labels), totals, volumes)}
         return self._keep(data.layout, classes, mapping, found.covariance, categories_in(data.X))
 
@@ -111,7 +128,7 @@ class MahalanobisCentroid(Classifier):
         self,
         mapping: RowMap,
         centroids: Sequence[Row],
-        counts: Sequence[int],
+        counts: Sequence[float],
         volumes: Sequence[float],
     ) -> tuple[list[Row], list[float]]:
         """Each class's centre in the map, and the handicap that is added to its squared distance.
@@ -121,7 +138,7 @@ class MahalanobisCentroid(Classifier):
         check_choice("class_weight", self.class_weight, (None, "balanced"))
         blocks = _blocks(mapping.axes, len(counts), bool(self.own_spread))
         centers: list[Row] = [dots(centroid, axes) for centroid, axes in zip(centroids, blocks)]
-        sizes = [min(count, 1) if self.class_weight else count for count in counts]
+        sizes = [float(count > 0) if self.class_weight else count for count in counts]
         handicaps = [
             2 * (volume - log(size)) if size else inf for volume, size in zip(volumes, sizes)
         ]
@@ -137,6 +154,7 @@ class MahalanobisCentroid(Classifier):
         points = [list(zip(*block)) for block in blocks[: None if self.own_spread else 1]]
         return [sums_over(squared_euclidean, c, rows) for c, rows in zip(centers, cycle(points))]
 
+    @values_in_kind
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the chance of each of `classes_` if the classes are bell-shaped."""
         return [shares for _, shares in self._measure(X)]
@@ -147,7 +165,7 @@ class MahalanobisCentroid(Classifier):
         for squares, shares in self._measure(X):
             best = shares.index(max(shares))
             found.append(
-                (self.classes_[best], sqrt(squares[best]), shares[best])
+                (self._classes[best], sqrt(squares[best]), shares[best])
                 if squares
                 else (*NO_ANSWER, 0.0)
             )
@@ -163,37 +181,77 @@ class MahalanobisCentroid(Classifier):
     def move_centroids(self, chunks: Iterable[Dataset], add: bool = False) -> MahalanobisCentroid:
         """Move the centroids to the means of these labelled rows or, with `add`, of the earlier
         rows too. The spread stays as it is, and a new class gets the shared one."""
-        columns, mapping, classes = self.fitted_columns(), self._mapping, dict(self._classes)
+        columns, mapping, classes = self.fitted_columns(), self._mapping, dict(self._by_class)
         totals = {label: known.total for label, known in classes.items() if add}
         shared = cholesky(shrunk(self._covariance, max(self.shrinkage, 1e-9)))
         for chunk in chunks:
             data, labels = labelled(check_table(chunk, columns, MIXED, no_copy=True), None)
-            more = class_totals(grouped(RowMap(mapping.mixed).points(data), labels))
+            more = class_totals(RowMap(mapping.mixed).points(data), labels)
             for label, rows in grouped(data.X, labels).items():
                 if label not in classes:
                     volume = log_volume(shared) * bool(self.own_spread)
                     classes[label] = _Class(more[label], volume, typical(rows))
                 elif add:
-                    usual = _with_more(classes[label].typical, totals[label].size, rows)
+                    both = [classes[label].typical, typical(rows)]
+                    usual = weighted_center(both, [totals[label].size, len(rows)], "typical")
                     classes[label] = classes[label]._replace(typical=usual)
             totals = merged(totals, more)
         classes = {
             c: classes[c]._replace(total=totals.get(c, classes[c].total)) for c in in_order(classes)
         }
         if self.own_spread:
-            blocks = dict(zip(self.classes_, _blocks(mapping.axes, len(self.classes_), True)))
+            blocks = dict(zip(self._classes, _blocks(mapping.axes, len(self._classes), True)))
             axes = [axis for label in classes for axis in blocks.get(label) or inverse(shared)]
         else:
-            means, counts = zip(
-                *((known.total.mean(), known.total.size) for known in classes.values())
-            )
-            axes = centroid_axes(self._covariance, max(self.shrinkage, 1e-9), means, counts)
+            axes = self._shared_axes(self._covariance, classes)
         return self._keep(
             columns, classes, mapping._replace(axes=axes), self._covariance, self._categories
         )
 
+    def merge(self, other: MahalanobisCentroid) -> MahalanobisCentroid:
+        """A new model, as if fitted on the rows of both. Each must share one straight spread."""
+        from .merging import merged_moments
+
+        if not isinstance(other, MahalanobisCentroid) or other.get_params() != self.get_params():
+            raise CentroidsimError(
+                f"merge needs another model with the same settings; got {brief(other)}"
+            )
+        columns, parts = self.fitted_columns(), (self, other)
+        if other.fitted_columns()[:2] != columns[:2]:
+            raise CentroidsimError("the models have other columns, or have them in another order")
+        features, totals, covariance, _ = merged_moments(self._moments(), other._moments())
+        classes = {}
+        for label in in_order(totals):
+            known = [part._by_class[label] for part in parts if label in part._by_class]
+            usual = weighted_center(
+                [c.typical for c in known], [c.total.size for c in known], "typical"
+            )
+            classes[label] = _Class(totals[label], 0.0, usual)
+        mapping = RowMap((), features, self._shared_axes(covariance, classes))
+        words = [*self._categories.items(), *other._categories.items()]
+        categories = {
+            at: sorted({w for n, seen in words if n == at for w in seen}) for at, _ in words
+        }
+        return clone(self)._keep(columns, classes, mapping, covariance, categories)
+
+    def _moments(self) -> Moments:
+        from .merging import Moments
+
+        if self.curves or self.own_spread or len(self._mapping.mixed) >= MOST_FEATURES:
+            raise CentroidsimError(
+                f"a model with curves, own_spread or {MOST_FEATURES} features cannot be merged",
+                "fit it on a sample of all the rows",
+            )
+        totals = {label: known.total for label, known in self._by_class.items()}
+        usual = typical([known.typical for known in self._by_class.values()])
+        return Moments(self._mapping.mixed, totals, self._covariance, usual)
+
+    def _shared_axes(self, covariance: Matrix, classes: dict[Any, _Class]) -> Matrix:
+        means, counts = zip(*((known.total.mean(), known.total.size) for known in classes.values()))
+        return centroid_axes(covariance, max(self.shrinkage, 1e-9), means, counts)
+
     def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
-        blocks = _blocks(self._mapping.axes, len(self.classes_), bool(self.own_spread))
+        blocks = _blocks(self._mapping.axes, len(self._classes), bool(self.own_spread))
         centroids = [
             Centroid(
                 label,
@@ -201,7 +259,7 @@ class MahalanobisCentroid(Classifier):
                 known.typical,
                 self._mapping._replace(axes=axes),
             )
-            for (label, known), axes in zip(self._classes.items(), blocks)
+            for (label, known), axes in zip(self._by_class.items(), blocks)
         ]
         found = []
         for values, query, (squares, _) in zip(
@@ -216,12 +274,12 @@ class MahalanobisCentroid(Classifier):
         return self._categories
 
     def describe(self) -> list[Step]:
-        metric, numbers = self._fitted_space().metric, range(len(self.classes_))
-        counts = [known.total.size for known in self._classes.values()]
+        metric, numbers = self._fitted_space().metric, range(len(self._classes))
+        counts = [known.total.size for known in self._by_class.values()]
         centers = Centers(
             metric, self._centers, numbers, counts, self._handicaps, bool(self.own_spread)
         )
-        return [MapRow(self._mapping), centers, Vote(self.classes_)]
+        return [MapRow(self._mapping), centers, Vote(self._classes)]
 
     def _measure(self, X: Any) -> list[tuple[Sequence[float], list[float]]]:
         """Each row's squared distances and shares. A row with no value has only the shares."""
@@ -252,8 +310,8 @@ class MahalanobisCentroid(Classifier):
         )
         return self._set_fitted(
             columns,
-            classes_=list(classes),
-            _classes=classes,
+            _classes=list(classes),
+            _by_class=classes,
             _space=Space(FittedMetric("mahalanobis", columns, mapping), columns),
             _mapping=mapping,
             _centers=centers,
@@ -266,9 +324,9 @@ class MahalanobisCentroid(Classifier):
         return Record(self.get_params())
 
     def _state(self) -> Record:
-        totals, volumes, usual = zip(*self._classes.values())
+        totals, volumes, usual = zip(*self._by_class.values())
         return Record(
-            classes=self.classes_,
+            classes=self._classes,
             mapping=self._mapping.to_data(),
             counts=[total.size for total in totals],
             sums=[list(map(list, total.sums)) for total in totals],
@@ -283,10 +341,7 @@ class MahalanobisCentroid(Classifier):
             check_labels(state["classes"]),
             RowMap.from_data(state["mapping"], columns.width),
         )
-        totals = [
-            Total(check_count("a count", n), [n] * len(s), s)
-            for n, s in zip(state["counts"], state["sums"])
-        ]
+        totals = [Total.checked(n, [n] * len(s), s) for n, s in zip(state["counts"], state["sums"])]
         usual, size = check_table(state["typical"], columns, ANY).X, len(mapping.mixed)
         classes = dict(zip(labels, map(_Class, totals, state["volumes"], usual)))
         require(len(classes) == len(labels) and all_finite(state["volumes"]), "bad classes")
@@ -323,14 +378,3 @@ def _check_share(name: str, value: Any) -> float:
     if check_number(name, value) > 1:
         raise CentroidsimError(f"must be from 0 to 1; got {brief(value)}", parameter=name)
     return float(value)
-
-
-def _with_more(usual: Row, count: int, rows: list[Row]) -> Row:
-    """The usual row of `count` earlier rows and these. The larger group gives the categories."""
-    share, cells = len(rows) / (count + len(rows)), []
-    for old, new in zip(usual, typical(rows)):
-        if isinstance(old, float) and isinstance(new, float):
-            cells.append(old + (new - old) * share)
-        else:
-            cells.append(old if new is None or (share <= 0.5 and old is not None) else new)
-    return cells

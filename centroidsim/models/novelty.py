@@ -8,6 +8,7 @@ from math import fsum, inf
 from typing import Any
 
 from ..averages import is_rounding, present, typical
+from ..data.arrays import is_array, values_in_kind
 from ..data.cells import ANY, Row
 from ..data.checks import check_query, check_table
 from ..data.columns import Columns
@@ -103,6 +104,17 @@ class NoveltyDetector(NeighborModel):
                 answers[at] = UNUSUAL, answers[at][1] + moved * (2 * self.limit_ + 1)
         return answers
 
+    @property
+    def offset_(self) -> float:
+        """The score below which a row is unusual."""
+        return -tied(self.limit_)
+
+    @values_in_kind
+    def decision_function(self, X: Any) -> list[float]:
+        """How far each row is within the limit. It is negative for an unusual row."""
+        return [-distance - self.offset_ for _, distance in self.predict_with_distance(X)]
+
+    @values_in_kind
     def score_samples(self, X: Any) -> list[float]:
         """Minus each row's mean distance, so that ordinary rows score higher."""
         return [-distance for _, distance in self.predict_with_distance(X)]
@@ -110,7 +122,7 @@ class NoveltyDetector(NeighborModel):
     def fit_predict(self, X: Any, y: Any = None) -> list[Any]:
         """Fit, and say which of the same rows are unusual."""
         data = check_table(X, cells=ANY)
-        return self.fit(data).predict(data)
+        return self.fit(data).predict(X if is_array(X) else data)
 
     def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
         """Here a column's margin is its part of the distance to the nearest rows."""

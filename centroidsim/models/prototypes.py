@@ -8,6 +8,7 @@ from operator import itemgetter, sub
 from typing import Any, NamedTuple, TypeVar, cast
 
 from ..averages import typical
+from ..data.arrays import values_in_kind
 from ..data.cells import ANY, MIXED, Row, all_finite
 from ..data.checks import check_query, check_table
 from ..data.columns import Columns, pick
@@ -103,7 +104,7 @@ class PrototypeModel(Predictor):
         return len(self._prototypes.points), len({feature.column for feature in features})
 
     def describe(self) -> list[Step]:
-        return self._prototypes.steps(getattr(self, "classes_", ()))
+        return self._prototypes.steps(getattr(self, "_classes", ()))
 
     def move_centroids(self, *_: Any, **__: Any) -> None:
         """Refuse: prototypes are placed against each other, so they need all the rows at once."""
@@ -149,9 +150,10 @@ class PrototypeModel(Predictor):
 class PrototypeClassifier(PrototypeModel, Classifier):
     """Classify a row by the nearest of a few averages for each class."""
 
+    @values_in_kind
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the chance of each of `classes_`."""
-        known, even = self._prototypes, [0.0] * len(self.classes_)
+        known, even = self._prototypes, [0.0] * len(self._classes)
         return list(map(known.shares, self._for_each_row(X, self._squares, even)))
 
     def predict_with_share(self, X: Any) -> list[tuple[Any, float, float]]:
@@ -168,7 +170,7 @@ class PrototypeClassifier(PrototypeModel, Classifier):
         data, usual = space.table(data), space.table(known.typical)
         centroids = [
             Centroid(
-                self.classes_[number], _place_at(point, near, known.mapping), row, known.mapping
+                self._classes[number], _place_at(point, near, known.mapping), row, known.mapping
             )
             for number, point, near, row in zip(
                 known.targets, known.points, places_of(usual, space), known.typical
@@ -195,14 +197,14 @@ class PrototypeClassifier(PrototypeModel, Classifier):
         return squares
 
     def _best(self, squares: list[float]) -> Answer:
-        return self.classes_[squares.index(min(squares))], sqrt(min(squares))
+        return self._classes[squares.index(min(squares))], sqrt(min(squares))
 
     def _answer(self, point: Row) -> Answer:
         return self._best(self._squares(point))
 
     def _state(self) -> Record:
         return Record(
-            super()._state(), classes=self.classes_, temperature=self._prototypes.temperature
+            super()._state(), classes=self._classes, temperature=self._prototypes.temperature
         )
 
     def _restore(self, columns: Columns, state: Record) -> None:
@@ -213,7 +215,7 @@ class PrototypeClassifier(PrototypeModel, Classifier):
         )
         require(check_positions(targets, len(classes)) == sorted(targets), "bad targets")
         require(len(set(targets)) == len(classes) and 0 < temperature < 1e300, "bad prototypes")
-        self._restore_with(columns, state, {"temperature": temperature}, classes_=classes)
+        self._restore_with(columns, state, {"temperature": temperature}, _classes=classes)
 
 
 class PrototypeRegressor(PrototypeModel, Regressor):

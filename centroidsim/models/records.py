@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, Dict, NamedTuple, Union
 
 from ..data.cells import Row
 from ..metrics import Distance
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..learning.features import RowMap
 
 
-class Record(dict[str, Any]):
+class Record(Dict[str, Any]):
     """Named parts of a model, as opposed to a dict among a user's values."""
 
 
@@ -66,7 +66,7 @@ class Centers(NamedTuple):
     metric: Distance
     rows: Sequence[Row]
     targets: Sequence[int]
-    counts: Sequence[int] = ()
+    counts: Sequence[float] = ()
     handicaps: Sequence[float] = ()
     own_axes: bool = False
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Sequence
 
 from .figure import INK, LINE, Figure, framed, line, text, text_width
 from .scales import COLOURS, Scale

@@ -64,5 +64,5 @@ def ramp(share: float) -> str:
 
 def _short(value: float, step: float) -> str:
     if 1e-5 < step < 1e9 and abs(value) < 1e15:
-        return repr(value).removesuffix(".0")
+        return repr(value)[:-2] if repr(value).endswith(".0") else repr(value)
     return next(text for digits in range(1, 18) if float(text := f"{value:.{digits}g}") == value)

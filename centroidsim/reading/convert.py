@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple, Optional
+from typing import Any, Dict, NamedTuple, Optional
 
 from ..data.cells import all_finite, is_gap_marker
 from ..data.columns import pick
@@ -41,7 +41,7 @@ class Converted(NamedTuple):
     faults: dict[int, CsvError]
 
 
-class Texts(dict[str, Optional[str]]):
+class Texts(Dict[str, Optional[str]]):
     """The category for each cell of a column. A whole number keeps the spelling that came first.
 
     Unless `case` is "keep", a word in another letter case joins a `known` one. Any other such pair

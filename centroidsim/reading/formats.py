@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from ..errors import CsvError
 
@@ -18,7 +19,7 @@ _BY_ENDING = {
 
 def refuse_other_name(path: str) -> None:
     """Refuse a file by the ending of its name."""
-    _refuse(_BY_ENDING.get(os.path.splitext(path.lower().removesuffix(".gz"))[1]))
+    _refuse(_BY_ENDING.get(os.path.splitext(re.sub(r"\.gz$", "", path.lower()))[1]))
 
 
 def refuse_other_bytes(start: bytes) -> None:

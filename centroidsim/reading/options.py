@@ -75,7 +75,7 @@ def name_or_index(column: Any, names: Container[str]) -> Any:
 
 def _is_index(text: str) -> bool:
     """Whether text could be a column's position."""
-    return len(text) < 10 and text.removeprefix("-").isdecimal()
+    return len(text) < 10 and text[text.startswith("-") :].isdecimal()
 
 
 def _several(value: Any, name: str) -> list[Any]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, List, NamedTuple, Sequence
 
 from ..errors import CsvError
 from .sources import lines_of
@@ -16,7 +16,7 @@ MAX_COLUMNS = 100_000
 MAX_LINES_IN_ROW = 1_000
 
 
-class Broken(list[str]):
+class Broken(List[str]):
     """A line that is not a row of CSV. It holds no cells."""
 
     def __init__(self, text: str, problem: str, remedy: str = "") -> None:
@@ -24,7 +24,7 @@ class Broken(list[str]):
         self.error = CsvError(problem, remedy)
 
 
-class PlainRows(Sequence[list[str]]):
+class PlainRows(Sequence[List[str]]):
     """Rows of one width with no quotes, in one flat list, from which columns are cheap to cut."""
 
     def __init__(self, cells: list[str], width: int) -> None:

@@ -39,21 +39,26 @@ def infer_task(labels: Sequence[Any], decimal: str | None = ".") -> str:
 
 def with_amounts(data: Dataset, y: Any) -> tuple[Dataset, list[float]]:
     """The rows of a checked Dataset that have a label, and those labels as numbers."""
+    return labelled(data, amounts_for(data, y))
+
+
+def amounts_for(data: Dataset, y: Any) -> list[float | None]:
+    """Each row's label as a number, or None if it has none."""
     labels = labels_for(data, y)
-    if not all_finite(labels):
-        decimal = settle_decimal(
-            (x for x in labels if type(x) is str), data.source.delimiter if data.source else ","
-        )
-        decimal = decimal or (data.source and data.source.decimal) or None
-        for row, label in enumerate(labels):
-            labels[row] = None if _is_missing(label) else _amount(label, decimal)
-            if labels[row] is None and not _is_missing(label):
-                remedy = 'correct it, or say {task="classes"} if the labels are not amounts'
-                raise CentroidsimError(
-                    f"the label {brief(label)} is not a number", remedy, row=data.where(row)
-                )
-    data, labels = labelled(data, labels)
-    return data, list(map(float, labels))
+    if all_finite(labels):
+        return list(map(float, labels))
+    decimal = settle_decimal(
+        (x for x in labels if type(x) is str), data.source.delimiter if data.source else ","
+    )
+    decimal = decimal or (data.source and data.source.decimal) or None
+    for row, label in enumerate(labels):
+        labels[row] = None if _is_missing(label) else _amount(label, decimal)
+        if labels[row] is None and not _is_missing(label):
+            remedy = 'correct it, or say {task="classes"} if the labels are not amounts'
+            raise CentroidsimError(
+                f"the label {brief(label)} is not a number", remedy, row=data.where(row)
+            )
+    return labels
 
 
 def _is_missing(label: Any) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from io import StringIO
+from typing import Any
 
 from ..data.dataset import Dataset
 from ..errors import check_choice
@@ -21,11 +22,17 @@ def open_sample(name: str) -> StringIO:
     return StringIO(data.decode("utf-8"), newline="")
 
 
-def load_iris() -> Dataset:
-    """150 flowers of 3 species: sepal length and width, then petal length and width, in cm."""
-    return read_csv(open_sample("iris"))
+def load_iris(**options: Any) -> Dataset:
+    """150 flowers of 3 species: sepal length and width, then petal length and width, in cm.
+
+    `options` are those of `read_csv`.
+    """
+    return read_csv(open_sample("iris"), **options)
 
 
-def load_penguins() -> Dataset:
-    """333 penguins of 3 species: bill length and depth, flipper length and body mass."""
-    return read_csv(open_sample("penguins"))
+def load_penguins(**options: Any) -> Dataset:
+    """333 penguins of 3 species: bill length and depth, flipper length and body mass.
+
+    `options` are those of `read_csv`.
+    """
+    return read_csv(open_sample("penguins"), **options)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from itertools import repeat
 from math import inf
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, Tuple, cast
 
 from .. import formulas
 from ..data.cells import Row
@@ -16,7 +16,7 @@ from ..data.labels import grouped
 from ..metrics import Distance, Formula, tied
 from ..unrolled import Loop, pays_off, summing_loop
 
-Hit = tuple[float, int]
+Hit = Tuple[float, int]
 """A distance and a row number, so that hits sort nearest first and then by row."""
 
 # A share that allows for all rounding, the metric's included, at up to a million columns.

@@ -7,6 +7,7 @@ from math import inf
 from operator import eq
 from typing import Any, TypeVar, cast
 
+from ..data.arrays import notes_arrays, values_in_kind
 from ..data.cells import MIXED
 from ..data.checks import check_table, labelled
 from ..data.columns import Columns
@@ -50,6 +51,7 @@ class Auto(Predictor):
     baseline_: float
     _calibration: list[Calibration]
 
+    @notes_arrays
     def fit(self: A, X: Any, y: Any = None) -> A:
         """Try the candidates, and fit the best on all the rows."""
         self.fit_trials(X, y)
@@ -146,7 +148,7 @@ class Auto(Predictor):
         baseline: float,
         calibration: list[Calibration],
     ) -> None:
-        learned = {"classes_": best.classes_} if self._role == "classifier" else {}
+        learned = {"_classes": list(best.classes_)} if self._role == "classifier" else {}
         self._set_fitted(
             best.fitted_columns(),
             best_=best,
@@ -211,10 +213,11 @@ class AutoClassifier(Auto, Classifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @values_in_kind
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the chosen model's share for each of `classes_`."""
-        self.fitted_columns()
-        return cast("list[list[float]]", self.best_.predict_proba(X))
+        data = check_table(X, self.fitted_columns(), MIXED, no_copy=True)
+        return cast("list[list[float]]", self.best_.predict_proba(data))
 
     def answers(self, X: Any) -> Answers:
         self.fitted_columns()

@@ -104,7 +104,7 @@ class Limit:
         found = self._reducer.learn(candidate.metric, candidate.averages)
         if self._budget.classes:
             return PrototypeClassifier().keep(
-                data.layout, found, categories_in(data.X), classes_=self._budget.classes
+                data.layout, found, categories_in(data.X), _classes=self._budget.classes
             )
         return PrototypeRegressor().keep(data.layout, found, categories_in(data.X))
 

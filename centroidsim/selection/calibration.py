@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import add, lt
-from typing import Any
+from typing import Any, List
 
 from ..averages import middle
 from ..data.cells import all_finite
 from ..data.columns import pick
 from ..errors import require
 
-Calibration = list[list[float]]
+Calibration = List[List[float]]
 
 _ROWS_FOR_A_CHANCE, _MOST_CHANCES = 40, 10
 _ROWS_FOR_A_RANGE, _MOST_RANGES = 120, 5

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Tuple
 
 from ..data.columns import pick
 from ..errors import counted
@@ -94,7 +94,7 @@ class Settings(NamedTuple):
         return [family for family in found if family not in self.too_large]
 
 
-Guess = tuple[Any, float, float]
+Guess = Tuple[Any, float, float]
 """A prediction, its share of the vote, and its loss, which is what choosing makes least."""
 
 

@@ -1,4 +1,4 @@
-"""Saving a fitted model as JSON, and loading it. docs/deployment.md describes the format."""
+"""Saving a fitted model as JSON, and loading it. docs/saving.md describes the format."""
 
 from __future__ import annotations
 

@@ -110,8 +110,9 @@ def _from_pool(
             # A forked process inherits the work's data, which spares copying it.
             context = get_context("fork" if sys.platform == "linux" else None)
             pool = ProcessPoolExecutor(workers, context, _start_worker, (function,))
-            stack.callback(pool.shutdown, cancel_futures=True)
+            stack.callback(pool.shutdown)
             futures = deque(pool.submit(_run, item) for item in waiting)
+            stack.callback(lambda: [future.cancel() for future in futures])
         except Exception as problem:
             raise _NoProcesses from problem
         while futures:

@@ -5,32 +5,33 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from ..data.arrays import values_in_kind
 from ..data.cells import ANY, Row, as_list
 from ..data.checks import check_query, check_table
 from ..data.dataset import Dataset
-from ..models.base import UPDATING, Model
+from ..models.base import UPDATING, Model, clone
 from ..models.records import Record
 
 M = TypeVar("M", bound="Transformer")
 
 
 class Transformer(Model):
-    """A model that rewrites rows. Given a Dataset it gives a Dataset, and otherwise lists."""
+    """A model that rewrites rows. It gives a Dataset, an array or lists, as it was given."""
 
     _role = "transformer"
 
     def fit(self: M, X: Any, y: Any = None) -> M:
         """Learn from these rows alone. `y` is ignored."""
-        fresh: Any = type(self)(**self.get_params())
-        vars(self).update(vars(fresh.partial_fit(X)))
+        vars(self).update(vars(clone(self).partial_fit(X)))
         return self
 
     def partial_fit(self: M, X: Any, y: Any = None) -> M:
         """Take more rows into account. `y` is ignored."""
         with UPDATING:
-            self._add(check_table(X, self._columns if self._is_fitted else None, ANY, no_copy=True))
+            self._add(self._table_to_add(X))
         return self
 
+    @values_in_kind
     def transform(self, X: Any) -> Any:
         """The rewritten rows."""
         data = check_table(X, self.fitted_columns(), ANY, no_copy=True)
@@ -40,10 +41,11 @@ class Transformer(Model):
         """One rewritten row."""
         return self._rewrite(check_query(x, self.fitted_columns(), ANY))[0]
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    @values_in_kind
+    def fit_transform(self, X: Any, y: Any = None, **weights: Any) -> Any:
         """Fit, then transform the same rows."""
         data = check_table(X, cells=ANY)
-        result = self.fit(data).transform(data)
+        result = self.fit(data, **weights).transform(data)
         return result if isinstance(X, Dataset) else result.X
 
     def get_feature_names_out(self, input_features: Any = None) -> list[str]:
@@ -59,6 +61,9 @@ class Transformer(Model):
     def undo(self, row: Row) -> Row:
         """The row, or the likeliest one, that would give this new row or average of new rows."""
         raise NotImplementedError
+
+    def _table_to_add(self, X: Any) -> Dataset:
+        return check_table(X, self._columns if self._is_fitted else None, ANY, no_copy=True)
 
     def _add(self, data: Dataset) -> None:
         raise NotImplementedError

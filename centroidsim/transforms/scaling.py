@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from math import isfinite, sqrt, ulp
-from typing import Any
+from collections.abc import Callable
+from math import fsum, isfinite, sqrt
+from typing import Any, Sequence, TypeVar
 
 from ..averages import is_rounding, mean_and_deviation, present
+from ..data.arrays import values_in_kind
 from ..data.cells import ANY, NUMBERS, Row, check_vector, quoted_numbers
 from ..data.checks import check_table, plain_query
 from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError, check_positions, require
+from ..data.weights import check_weights
+from ..errors import CentroidsimError, brief, check_positions, require
 from ..formulas import norm
+from ..models.base import UPDATING, clone
 from ..models.records import Record, Rescale, Step
+from ..support.floats import ulp
 from .base import Transformer
 
+S = TypeVar("S", bound="Scaler")
 Summary = Sequence[float]
 
 
@@ -41,19 +46,37 @@ class Scaler(Transformer):
     def __init__(self, *, columns: Any = None) -> None:
         self.columns = columns
 
-    def _add(self, data: Dataset) -> None:
+    def merge(self: S, other: S) -> S:
+        """A new scaler, as if fitted on the rows of both."""
+        if type(other) is not type(self):
+            raise CentroidsimError(f"merge needs another {type(self).__name__}; got {brief(other)}")
+        columns = self.fitted_columns()
+        if other.fitted_columns()[:2] != columns[:2] or other._positions != self._positions:
+            raise CentroidsimError("the scalers have other columns, or have them in another order")
+        both = clone(self)
+        both._fit_summaries(
+            columns, self._positions, list(map(self._either, self._summaries, other._summaries))
+        )
+        return both
+
+    def _either(self, ours: Summary, theirs: Summary) -> Summary:
+        """The summary of both. A column that has had only gaps has an empty one."""
+        return self._combine(ours, theirs) if ours and theirs else ours or theirs
+
+    def _add(self, data: Dataset, weights: list[float] | None = None) -> None:
         if self._is_fitted:
             positions, summaries = self._positions, self._summaries
         else:
             positions = self._choose(data)
             summaries = [()] * len(positions)
-        columns: Iterable[Row] = zip(*data.numbers(positions))
-        columns = map(present, columns) if data.has_gaps else columns
-        summaries = [
-            self._summarise(old, new) if new else old for old, new in zip(summaries, columns)
-        ]
-        self._fit_summaries(data.layout, positions, summaries)
+        more = []
+        for column in zip(*data.numbers(positions)):
+            values = present(column) if data.has_gaps else column
+            own = weights and [w for w, x in zip(weights, column) if x is not None]
+            more.append(self._summarise(values, own) if values else ())
+        self._fit_summaries(data.layout, positions, list(map(self._either, summaries, more)))
 
+    @values_in_kind
     def inverse_transform(self, X: Any) -> Any:
         """Scaled rows, back in their own units."""
         data = check_table(X, self.fitted_columns(), ANY, no_copy=True)
@@ -113,7 +136,7 @@ class Scaler(Transformer):
             if quoted_numbers(row[at] for row in data.X):
                 raise CentroidsimError(
                     "it holds numbers as text, which would not be scaled",
-                    "convert them with float(), or name the columns to scale with {columns}",
+                    "convert each row with [float(x) for x in row], or name some {columns}",
                     column=data.layout.key(at),
                 )
         return data.numeric_columns()
@@ -142,7 +165,11 @@ class Scaler(Transformer):
         )
 
     @staticmethod
-    def _summarise(old: Summary, column: Sequence[float]) -> Summary:
+    def _summarise(column: Sequence[float], weights: Sequence[float] | None) -> Summary:
+        raise NotImplementedError
+
+    @staticmethod
+    def _combine(ours: Summary, theirs: Summary) -> Summary:
         raise NotImplementedError
 
     @staticmethod
@@ -168,8 +195,12 @@ class MinMaxScaler(Scaler):
         return [max(summary, default=0.0) for summary in self._summaries]
 
     @staticmethod
-    def _summarise(old: Summary, column: Sequence[float]) -> Summary:
-        return float(min((*old, min(column)))), float(max((*old, max(column))))
+    def _summarise(column: Sequence[float], weights: Sequence[float] | None) -> Summary:
+        return float(min(column)), float(max(column))
+
+    @staticmethod
+    def _combine(ours: Summary, theirs: Summary) -> Summary:
+        return min(*ours, *theirs), max(*ours, *theirs)
 
     @staticmethod
     def _offset_and_scale(summary: Summary) -> tuple[float, float]:
@@ -184,6 +215,20 @@ class StandardScaler(Scaler):
     [[-1.0], [1.0]]
     """
 
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> StandardScaler:
+        """Learn from these rows alone. `y` is ignored."""
+        vars(self).update(vars(clone(self).partial_fit(X, y, sample_weight)))
+        return self
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> StandardScaler:
+        """Take more rows into account. `y` is ignored."""
+        with UPDATING:
+            data = self._table_to_add(X)
+            if weights := check_weights(sample_weight, len(data)):
+                data = data.share([row for row, weight in enumerate(weights) if weight])
+            self._add(data, weights and list(filter(None, weights)))
+        return self
+
     @property
     def mean_(self) -> list[float]:
         """The mean of each scaled column."""
@@ -195,19 +240,26 @@ class StandardScaler(Scaler):
         return list(self._scales)
 
     @staticmethod
-    def _summarise(old: Summary, column: Sequence[float]) -> Summary:
+    def _summarise(column: Sequence[float], weights: Sequence[float] | None) -> Summary:
         # Measuring from a value of the column keeps the digits that a large offset would swallow.
-        count, origin, mean, deviation = old or (0, float(min(column)), 0.0, 0.0)
-        shifted = [x - origin for x in column]
-        size, total = len(shifted), count + len(shifted)
-        new_mean, new_deviation = mean_and_deviation(shifted)
-        # The spread within the old rows, within the new ones, and between the two groups.
+        origin = float(min(column))
+        mean, deviation = mean_and_deviation([x - origin for x in column], weights)
+        return fsum(weights) if weights else len(column), origin, mean, deviation
+
+    @staticmethod
+    def _combine(ours: Summary, theirs: Summary) -> Summary:
+        (count, origin, mean, deviation), (size, their_origin, their_mean, their_deviation) = (
+            ours,
+            theirs,
+        )
+        total, apart = count + size, (their_origin - origin) + (their_mean - mean)
+        # The spread within our rows, within theirs, and between the two groups.
         parts = [
             deviation * sqrt(count / total),
-            new_deviation * sqrt(size / total),
-            (new_mean - mean) * sqrt(count * size) / total,
+            their_deviation * sqrt(size / total),
+            apart * sqrt(count * size) / total,
         ]
-        return total, origin, mean + (new_mean - mean) * (size / total), norm(parts)
+        return total, origin, mean + apart * (size / total), norm(parts)
 
     @staticmethod
     def _offset_and_scale(summary: Summary) -> tuple[float, float]:

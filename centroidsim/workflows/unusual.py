@@ -62,7 +62,8 @@ def outliers(
     titles = raw.layout.titles()
     for step in steps:
         titles = pick(titles, step.sources())
-    limit, firsts, found = _limit(scores), dict[Row, int](), []
+    firsts: dict[Row, int] = {}
+    limit, found = _limit(scores), []
     for at, row in enumerate(raw.X):
         first = firsts.setdefault(tuple(row), at)
         copy_of = None if first == at else raw.number_of(first)

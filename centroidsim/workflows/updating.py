@@ -11,6 +11,7 @@ from ..data.checks import check_table
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError
 from ..models.base import Clusterer, Predictor, Regressor, clone
+from ..models.merging import after_steps
 from ..models.pipeline import steps_of
 from ..models.records import OneHot, Rescale
 from ..reading.functions import plan_like
@@ -78,13 +79,6 @@ def _add_to_means(steps: list[Any], chunks: Iterable[Dataset]) -> None:
                 problem = "the new rows have a category for which the model has no column"
                 raise CentroidsimError(problem, "fit it again on all the files")
             if isinstance(old, Rescale):
-                last.rescale(_after(old, before[at + 1 :]), new)
+                last.rescale(after_steps(old, before[at + 1 :]), new)
             rows = step.transform(rows)
         last.partial_fit(rows)
-
-
-def _after(step: Rescale, later: list[Any]) -> Rescale:
-    """A scaling, with its columns where they stand after the later steps."""
-    for other in later:
-        step = step._replace(positions=list(map(list(other.sources()).index, step.positions)))
-    return step

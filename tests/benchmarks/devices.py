@@ -21,8 +21,8 @@ from ..boards import in_c, on_uno, size_on_uno
 from .accuracy import PREPARING
 
 BUDGET, UNO_FLASH, ROWS_TO_TIME = 2048, 32768, 5
-# Forests from small to large, as trees and leaves. Ten trees of 13 leaves have 250 nodes.
-SAME_SIZE = 10, 13
+# Forests from small to large, as trees and leaves. Ten trees of 26 leaves have 250 deciding nodes.
+SAME_SIZE = 10, 26
 LADDER = [(1, 4), (1, 16), (3, 16), SAME_SIZE, (5, 64), (10, 64), (10, 256), (30, 256), (60, 256)]
 AS_OUR_HEADER = """
 #include <math.h>

@@ -7,10 +7,10 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
-from math import ulp
 from typing import Any
 
 from ...formulas import manhattan, squared_euclidean
+from ...support.floats import ulp
 from ...unrolled import sums_over
 
 MOST_BINS = 128

@@ -8,8 +8,8 @@ each column. No answer that a user sees comes from here.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from operator import add
+from typing import List, Sequence, Tuple
 
 from ...data.columns import pick
 from .bins import MOST_BINS, Bins
@@ -20,10 +20,10 @@ _CELLS_AT_A_TIME = 4_000_000
 # Rows that tie with the k-th are kept, up to this many times k.
 _MOST_TIES = 5
 
-Column = tuple[Sequence[float], Sequence[float], float]
+Column = Tuple[Sequence[float], Sequence[float], float]
 """A column's values in the rows, its values in the queries, and its weight."""
 
-Neighbors = tuple[list[int], list[int]]
+Neighbors = Tuple[List[int], List[int]]
 """Distances in rising order, in units of their own, and the rows that they belong to."""
 
 

@@ -1,0 +1,48 @@
+"""The wheel, the source package and the single file. `.ci/offline` installs and runs them."""
+
+import re
+import sys
+import tarfile
+from unittest import mock
+from zipfile import ZipFile
+
+from .support import ROOT, Case, need, python
+
+
+class Packages(Case):
+    def setUp(self):
+        with mock.patch.object(sys, "path", [str(ROOT / ".build"), *sys.path]):
+            self.backend = need("backend")
+        self.here = self.folder()
+
+    def test_the_source_package_has_all_that_the_tests_read(self):
+        with tarfile.open(self.here / self.backend.build_sdist(self.here)) as archive:
+            names = {name.partition("/")[2] for name in archive.getnames()}
+        wanted = "tests/__init__.py tests/saved_models/v1/knn.json examples/iris.py docs/api.md"
+        self.assertLessEqual({*wanted.split(), ".build/backend.py", "PKG-INFO"}, names)
+
+    def test_every_link_on_the_packages_page_leads_somewhere(self):
+        render = need("readme_renderer.markdown").render
+        with ZipFile(self.here / self.backend.build_wheel(self.here)) as wheel:
+            page = (
+                wheel.read(f"{self.backend.NAME}.dist-info/METADATA").decode().partition("\n\n")[2]
+            )
+        html = render(page)
+        links = set(re.findall(r'(?:href|src)="(?!https?:)([^"]*)"', html))
+        self.assertGreater(len(links), 50)
+        self.assertEqual(links - {f"#{name}" for name in re.findall(r'id="([^"]*)"', html)}, set())
+
+    def test_the_single_file_gives_each_exit_status(self):
+        def pyz(*words):
+            return python("-I", self.here / "centroidsim.pyz", *words, cwd=self.here)
+
+        python(ROOT / ".build" / "pyz.py", cwd=self.here)
+        self.assertIn("euclidean: Iris-setosa", pyz("classify", "sample:iris", "5,3,1,0").stdout)
+        self.assertEqual(pyz("fit", "sample:iris", "-o", "model.json").returncode, 0)
+        self.assertEqual(pyz("classify", "absent.csv", "1").returncode, 1)
+        (self.here / "rows.csv").write_text("5,3,1,0\n5,x,1,0\n")
+        self.assertEqual(pyz("predict", "model.json", "rows.csv", "--strict").returncode, 3)
+
+    def test_an_old_python_gets_one_sentence(self):
+        done = python("-c", "import sys; sys.version_info = 3, 7; import centroidsim")
+        self.assertRegex(done.stderr, r"\Acentroidsim needs Python 3\.8 or later, [^\n]*\n\Z")
