@@ -15,6 +15,8 @@ with atheris.instrument_imports(include=["centroidsim"]):
         CentroidsimError,
         CsvError,
         Dataset,
+        export_c,
+        export_python,
         fit_csv,
         load,
         predict_csv,
@@ -54,6 +56,8 @@ def fuzz_model(data):
     with contextlib.suppress(CentroidsimError):
         model = load(path)
         getattr(model, "predict" if hasattr(model, "predict") else "transform")([[1, 2]])
+        export_python(model)
+        export_c(model)
 
 
 if __name__ == "__main__":

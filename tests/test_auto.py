@@ -282,3 +282,23 @@ class Commands(Command):
         self.assertRegex(err, "sample of 50[01] of the 12,001 rows")
         state = json.loads(self.path.read_text())["model"]["state"]["best"]["state"]
         self.assertEqual(state["counts"], [6000, 6000, 1])
+
+
+class MissingEvidence(Case):
+    """Only the first column says anything, and it is never missing in training."""
+
+    def setUp(self):
+        random = Random(0)
+        self.rows = [[("red", "blue")[n % 2], random.random()] for n in range(200)]
+        self.asked = [["red", 0.5], [None, 0.5], ["green", 0.5], ["red", None]]
+
+    def test_without_the_deciding_column_a_class_is_a_toss_up(self):
+        for settings in {"model": "centroid"}, {"model": "knn"}, {"model": "knn", "max_bytes": 80}:
+            model = cs.AutoClassifier(**settings).fit(self.rows, ["a", "b"] * 100)
+            self.assertClose(model.answers(self.asked).confidences, [1, 0.5, 0.5, 1], absolute=0.12)
+
+    def test_and_a_range_holds_both_amounts(self):
+        amounts = [10 * (n % 2) + n % 7 / 100 for n in range(200)]
+        found = cs.AutoRegressor().fit(self.rows, amounts).answers(self.asked)
+        holds_both = [low < 0 and high > 10 for low, high in zip(found.lows, found.highs)]
+        self.assertEqual(holds_both, [False, True, True, False])

@@ -37,6 +37,15 @@ class Mistakes(Case):
             with self.refused("float(x) for x in"):
                 answers(model.fit(X, y), quoted)
 
+    def test_forgotten_brackets(self):
+        with self.refused("NearestCentroid().fit"):
+            cs.NearestCentroid.fit(X, y)
+
+    def test_a_row_without_its_categories(self):
+        penguins = cs.load_penguins()
+        with self.refused("'island'", "with_categories()"):
+            cs.NearestCentroid("gower").fit(penguins).predict_one(penguins.X[0])
+
     def test_no_labels(self):
         with self.refused("fit(X, y)"):
             cs.NearestCentroid().fit(X)
@@ -63,6 +72,11 @@ class Conveniences(Case):
         self.assertEqual(model[-1:].predict([[0.6]]), ["b"])
         cs.save(model, path := self.folder() / "model.json")
         self.assertEqual(cs.load(path).distances([4]), {"a": 0.4, "b": 0.6})
+
+    def test_the_seed_changes_the_folds_of_a_named_metric_too(self):
+        fit = "fit", "sample:penguins", "--metric", "l2", "--model", "knn", "--format", "json"
+        scores = {run(*fit, "--seed", n, "-o", self.folder() / "m.json")[1] for n in range(4)}
+        self.assertGreater(len(scores), 1)
 
     def test_quiet_leaves_the_result_and_the_errors(self):
         command = "centroids", "sample:penguins"

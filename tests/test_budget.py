@@ -90,6 +90,12 @@ class Budget(Case):
         self.assertTrue(2 < model.predict(board(2000, 1).X).count(-1) < 60)
         self.assertEqual(model.predict_one([9, 1, 0.5]), -1)
 
+    def test_a_reduced_model_is_not_updated(self):
+        path = self.folder() / "model.json"
+        for flags in ["--label", "none"], ["--model", "knn"]:
+            run("fit", "sample:penguins", *flags, "--max-bytes", 400, "-o", path)
+            self.assertIn("cannot be updated", run("fit", "sample:penguins", "--update", path)[2])
+
     def test_bad_budgets(self):
         for size in 0, -5, 2.5, "2k":
             with self.refused("max_bytes"):

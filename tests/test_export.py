@@ -75,6 +75,13 @@ def cases():
         (m.fit(words, labels), words)
         for m in (cs.KNeighborsClassifier(1, metric="hamming"), jaccard)
     ]
+    bits = [[n & 1, n >> 1 & 1, n >> 2] for n in range(8)]
+    found.append(
+        (cs.KNeighborsRegressor(2, metric="jaccard", trend=1).fit(bits, range(1, 9)), bits)
+    )
+    monitor = cs.make_pipeline(cs.StandardScaler(), cs.NoveltyDetector(false_alarms=0.3))
+    found.append((monitor.fit(mixed), mixed.X))
+    found.append((cs.MahalanobisCentroid(own_spread=0.5).fit([[1]] * 3, list("abb")), [[2]]))
     tie = cs.KNeighborsClassifier().fit(column(*[1] * 23), ["yes"] * 3 + ["no"] * 20)
     return [
         *found,

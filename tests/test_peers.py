@@ -94,6 +94,9 @@ class TheirTypes(Case):
         swapped = frame[["kind", "h", "w"]]
         self.assertEqual(model.predict(swapped).tolist(), ["tall", "wide"])
         self.assertEqual(model.predict_one(swapped.iloc[1]), "wide")
+        self.assertEqual(model.predict_one(swapped.iloc[[1]]), "wide")
+        with self.refused("predict(rows)"):
+            model.predict_one(swapped)
         for kind in "Int64", float:
             holed = pandas.DataFrame({"w": [None, None], "h": [8, 2]}, dtype=kind)
             self.assertEqual(list(model.predict(holed)), ["tall", "wide"])

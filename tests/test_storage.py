@@ -1,7 +1,6 @@
 import enum
 import json
 import os
-import re
 from random import Random
 from unittest import mock
 
@@ -58,8 +57,8 @@ class Released(Case):
             else:
                 self.assertEqual(model.predict(rows), others.get(path.stem, ["a", "b"]))
             cs.save(model, again)
-            # Format 3 only added these two keys.
-            saved = re.sub(r'"max_bytes": null, |, "usual_values": .*\]\]\]', "", again.read_text())
+            # To these models, format 3 only added one parameter.
+            saved = again.read_text().replace('"max_bytes": null, ', "")
             self.assertEqual(saved.splitlines()[3:-2], path.read_text().splitlines()[3:-2])
 
     def test_every_file_of_format_3_loads_whole(self):

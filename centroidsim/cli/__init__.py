@@ -63,6 +63,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
+    if argv[1:] and argv[0] in ("-q", "--quiet"):
+        argv[:2] = argv[1], argv[0]
     name = argv[0] if argv else "--help"
     if name in ("-h", "--help", "help"):
         commands = "\n".join(f"  {c:<10}{usage:<32}{does}" for c, (usage, does) in COMMANDS.items())

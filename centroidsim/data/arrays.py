@@ -7,6 +7,8 @@ from functools import wraps
 from math import nan
 from typing import Any, Callable, List, TypeVar, cast
 
+from ..errors import CentroidsimError
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -63,6 +65,10 @@ def notes_arrays(fit: F) -> F:
 
     @wraps(fit)
     def fitting(model: Any, X: Any, y: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if not hasattr(model, "note_arrays"):
+            raise CentroidsimError(
+                "the model's name needs brackets, as in NearestCentroid().fit(X, y)"
+            )
         fitted = fit(model, X, y, *args, **kwargs)
         model.note_arrays(is_array(X) or is_array(y))
         return fitted

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from os import PathLike, fspath
 from typing import Any
 
-from ..errors import CentroidsimError, DataWarning, brief, counted, require
+from ..errors import CentroidsimError, DataWarning, brief, counted, listing, require
 from .cells import (
     NUMBERS,
     CellRule,
@@ -52,7 +52,7 @@ def check_table(
         _list_rows(data, like, where)
     names = data.feature_names
     if like and not (like.names and names):
-        _check_widths(data.X, like.width, "the fitted rows have", where)
+        _check_widths(data.X, like.width, "the fitted rows have", where, like)
         data.feature_names = like.names
     else:
         _check_widths(data.X, len(names or data.X[0]), "the first has", where)
@@ -81,7 +81,10 @@ def plain_query(x: Any, like: Columns, cells: CellRule) -> Row | None:
 
 def check_query(x: Any, like: Columns, cells: CellRule) -> Dataset:
     """One row, as a checked Dataset."""
-    if type(x) is list and x and all(type(cell) is list for cell in x):
+    is_table = len(getattr(x, "shape", ())) == 2
+    if is_table and len(x) == 1:
+        return check_table(x, like, cells, no_copy=True, called="the query")
+    if is_table or (type(x) is list and x and all(type(cell) is list for cell in x)):
         raise CentroidsimError(
             "expected one row but got a list of rows", "for several rows, call predict(rows)"
         )
@@ -236,11 +239,25 @@ def _list_rows(data: Dataset, like: Columns | None, where: Callable[[int], str])
         data.X.append([values[place] for place in order])
 
 
-def _check_widths(rows: list[Row], width: int, against: str, where: Callable[[int], str]) -> None:
+def _columns_in_words(like: Columns) -> str:
+    """The end of a message about a row of the wrong width."""
+    has_categories = like.source and 0 < len(like.source.text) < like.width
+    hint = "; a Dataset's X leaves out its categories, so use with_categories().X"
+    return (f" ({listing(like.names)})" if like.names else "") + (hint if has_categories else "")
+
+
+def _check_widths(
+    rows: list[Row],
+    width: int,
+    against: str,
+    where: Callable[[int], str],
+    like: Columns | None = None,
+) -> None:
     if width == 0:
         raise CentroidsimError(f"{where(0)} is empty")
     if set(map(len, rows)) != {width}:
         at = next(at for at, row in enumerate(rows) if len(row) != width)
         raise CentroidsimError(
             f"{where(at)} has {counted(len(rows[at]), 'value')}, but {against} {width}"
+            + (_columns_in_words(like) if like else "")
         )

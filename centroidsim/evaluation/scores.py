@@ -16,8 +16,9 @@ from ..data.dataset import Dataset
 from ..data.labels import accuracy, check_comparable, check_labels, grouped, in_order, r_squared
 from ..data.weights import check_weights
 from ..errors import CentroidsimError, brief, check_choice
-from ..models.base import Regressor, clone
+from ..models.base import clone
 from ..models.pipeline import steps_of
+from ..models.predictors import Regressor
 from ..reading.tasks import with_amounts
 from .splitting import folds
 
@@ -84,7 +85,7 @@ def usual_label(labels: Sequence[Any], amounts: bool) -> Any:
 
 
 def held_out_predictions(
-    model: Any, data: Dataset, amounts: bool, most: int
+    model: Any, data: Dataset, amounts: bool, most: int, random_state: int | None
 ) -> tuple[list[Any], ...]:
     """For about `most` held-out rows: their labels, a refitted model's, and the baseline's."""
     labels = data.y or []
@@ -94,7 +95,7 @@ def held_out_predictions(
     predicted: list[Any] = []
     usual: list[Any] = []
     for train, test in folds(
-        [0] * len(data) if amounts else labels, count, not data.in_time_order, 0
+        [0] * len(data) if amounts else labels, count, not data.in_time_order, random_state
     ):
         truth += pick(labels, test)
         predicted += clone(model).fit(data.share(train)).predict(data.share(test))

@@ -104,7 +104,7 @@ static inline int model_point(const float *row, float *point) {
         if (model_is_gap(x)) value = model_gap(at);
         else if (x - x != 0 || value - value != 0) return 0;
 @if jaccard
-        if (fabsf(value) > 1e-4f && fabsf(value - 1) > 1e-4f) return 0;
+        if (at < $width && fabsf(value) > 1e-4f && fabsf(value - 1) > 1e-4f) return 0;
 @end
         point[$axes + at] = value;
     }

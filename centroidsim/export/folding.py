@@ -73,10 +73,15 @@ def folded(outer: Feature, columns: Sequence[Feature]) -> Feature:
     keys = present(first)
     values = outer.at(keys)
     if inner.kind == "line":
-        # Undoing a scaling leaves rounding in the last digits, and a key must match exactly.
-        places = 13 - floor(log10(abs(offset) + abs(scale)))
-        keys = [round(offset + key * scale, places) for key in keys]
+        keys = [_unscaled(key, offset, scale) for key in keys]
     return listed(column, keys, values, other, gap)
+
+
+def _unscaled(key: float, offset: float, scale: float) -> float:
+    """The value that was scaled to give a key. A short one must come back exactly."""
+    value = offset + key * scale
+    short = round(value, 13 - floor(log10(abs(offset) + abs(scale))))
+    return short if (short - offset) / scale == key else value
 
 
 def _expanded(step: OneHot, at: int, columns: Sequence[Feature]) -> list[Feature]:

@@ -33,10 +33,11 @@ class Plan:
         assert isinstance(search, (Centers, Lookup)) and isinstance(last, (Vote, Average, Monitor))
         self.columns, self.search, self.last = columns, search, last
         self.formula, self.options = _formula_of(search.metric)
-        self.own_axes = isinstance(search, Centers) and search.own_axes
+
         inputs = columns_after(before, columns.width)
         mapping = _folded_map(before[-1] if before else None, inputs)
         self.direct, self.mixed, self.axes = list(mapping.direct), mapping.mixed, mapping.axes
+        self.own_axes = isinstance(search, Centers) and search.own_axes and bool(self.axes)
         self.cells: list[Row] = list(zip(*search.rows))
         if not mapping.width:
             self.direct, self.cells = [listed(0, [], [], 0.0, 0.0)], [[0.0] * len(search.rows)]

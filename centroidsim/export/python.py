@@ -14,7 +14,7 @@ from ..models.records import Centers
 from ..support.progress import note, tracked
 from .plan import Plan
 from .python_template import TEMPLATE
-from .rounding import rounding_of
+from .rounding import Rounding, rounding_of
 from .tables import MEANINGS, Table, Tables, as_float32
 from .template import facts_of, render
 
@@ -91,9 +91,14 @@ def _facts(model: Any) -> dict[str, Any]:
         "problem": rounding.problem() and _literal(str(rounding.problem())),
         "tolerance": rounding.tolerance,
         "desktop_share": ROUNDING,
-        "desktop_tolerance": 1e-14 if plan.formula == "chord" else 0.0,
+        "desktop_tolerance": _tolerance_in_64_bits(plan, rounding),
         "formula": plan.formula,
     }
+
+
+def _tolerance_in_64_bits(plan: Plan, rounding: Rounding) -> float:
+    tolerance = rounding.tolerance * 2.0**-26 if isfinite(rounding.tolerance) else 0.0
+    return max(tolerance, 1e-14) if plan.formula == "chord" else tolerance
 
 
 def _code(table: Table, narrow: bool) -> str:

@@ -74,7 +74,7 @@ def to_point(row):
             if kind == 3:
                 x = WORDS.index(x) + $first_code if x in WORDS else None
 @end
-            value, slack = OTHER[table], 2e-7 if 1 + 1e-9 == 1 else 1e-15
+            value, slack = OTHER[table], 2e-7 if 1 + 1e-9 == 1 else 1e-13
             for n in range(key, key + SIZE[sized]) if isinstance(x, (int, float, bool)) else ():
                 if abs(x - KEY[n]) <= slack * abs(x):
                     value = VALUE[n]
@@ -84,7 +84,7 @@ def to_point(row):
 @end
         values.append(GAP[at] if is_gap else value)
 @if jaccard
-        if min(abs(values[at]), abs(values[at] - 1)) > 1e-4:
+        if at < $width and min(abs(values[at]), abs(values[at] - 1)) > 1e-4:
             raise ValueError("jaccard needs values of 0 or 1")
 @end
 @if chord

@@ -9,7 +9,7 @@ from math import isfinite
 from typing import Any
 
 from .. import formulas
-from ..averages import commonest, is_rounding, mean_and_deviation, present
+from ..averages import commonest, is_rounding, mean, mean_and_deviation, present
 from ..data.cells import ANY, MIXED, all_finite
 from ..data.checks import check_table, labelled
 from ..data.columns import Columns
@@ -110,7 +110,7 @@ def _scaled_columns(data: Dataset, name: str) -> RowMap:
                 "it spans more than a float can hold", column=data.layout.key(at)
             )
         if name in ONE_HOT:
-            numbers.append(Feature("line", at, (0.0, 1.0, mean_and_deviation(values or [0.0])[0])))
+            numbers.append(Feature("line", at, (0.0, 1.0, mean([[x] for x in values or [0.0]])[0])))
         elif is_rounding(high - low, high):
             constant.append(Feature("table", at, ([None], [None], 0.0)))
         elif name == "gower":

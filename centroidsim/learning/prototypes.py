@@ -20,6 +20,8 @@ from .algebra import inner
 from .coarse import LARGEST
 
 _KMEANS_ROUNDS, _REFINING_ROUNDS = 4, 14
+# Each class has its own search for rivals, so the time grows with the square of the classes.
+_MOST_CLASSES_TO_REFINE = 50
 # The first move along each axis, as a share of the rows' spread along it.
 _FIRST_MOVE = 0.1
 # A centre is drawn back to where it started, as if by this many rows.
@@ -75,6 +77,8 @@ def refined(
         own, rival = (_nearest_rows(batches, centers, owners, is_own) for is_own in (True, False))
         margins = list(map(sub, _squares(points, centers, rival), _squares(points, centers, own)))
         temperature = _temperature(margins, importance, temperature)
+        if len(members) > _MOST_CLASSES_TO_REFINE:
+            break
         # A row that is hopelessly wrong may be noise, so it pulls little more than one in doubt.
         forces = [w * d * (1 - 0.6 * d) for w, d in zip(importance, _doubts(margins, temperature))]
         for at, center in enumerate(centers):

@@ -22,7 +22,8 @@ from ..search.gaps import distances_without_gaps, nearest_without_gaps, with_gap
 from ..search.methods import finder_for, nearest_centers
 from ..search.scan import Finder, distances_to_own
 from ..space import Space
-from .base import UPDATING, Answer, Classifier, clone
+from .base import UPDATING, clone
+from .predictors import Answer, Classifier
 from .records import Centers, MapRow, Record, Rescale, Step, Vote
 
 if TYPE_CHECKING:
@@ -263,10 +264,12 @@ class NearestCentroid(Classifier):
         metric, center = self._settings()
         totals = self._totals if self._is_fitted else {}
         if metric.needs_fitting or metric.cells.takes_categories:
-            raise CentroidsimError(f"{action} cannot be used with a fitted metric", "use fit")
+            raise CentroidsimError(
+                f"{action} cannot be used with a fitted metric", "fit it again on all the rows"
+            )
         if center != "mean" or totals is None:
             raise CentroidsimError(
-                f"{action} works only when the centre is the mean", "use fit, or center='mean'"
+                f"{action} works only when the centre is the mean", "fit it again on all the rows"
             )
         return metric, totals
 

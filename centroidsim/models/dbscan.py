@@ -22,7 +22,7 @@ from ..search.methods import Search
 from ..search.scan import Hit
 from ..space import Space, spread
 from ..support.progress import tracked
-from .base import Answer, Clusterer
+from .predictors import Answer, Clusterer
 from .records import Record
 
 NOISE = -1

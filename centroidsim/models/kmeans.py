@@ -32,8 +32,8 @@ from ..space import Space, spread
 from ..support.parallel import parallel_map
 from ..support.progress import tracked
 from ..support.randomness import generator
-from .base import Answer, Clusterer
 from .kmeans_steps import Clusters, Run
+from .predictors import Answer, Clusterer
 from .records import Centers, Record, Step, Vote, to_points
 
 

@@ -16,8 +16,8 @@ from ..errors import check_choice, check_number, require
 from ..metrics import Metric, resolve
 from ..reading.tasks import with_amounts
 from ..space import Space
-from .base import NO_ANSWER, Answer, Classifier, Regressor
 from .neighbors import NeighborModel
+from .predictors import NO_ANSWER, Answer, Classifier, Regressor
 from .records import Average, Record, Step, Vote
 from .voting import average, tally, winner
 

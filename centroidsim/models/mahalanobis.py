@@ -39,8 +39,9 @@ from ..learning.study import (
 )
 from ..space import Space, rows_with_values, spread
 from ..unrolled import dots, sums_over
-from .base import NO_ANSWER, Answer, Classifier, categories_in, clone
+from .base import clone
 from .explaining import Centroid, centroid_reason
+from .predictors import NO_ANSWER, Answer, Classifier, categories_in
 from .reasons import Explanation, Place, places_of
 from .records import Centers, MapRow, Record, Step, Vote
 
@@ -269,6 +270,11 @@ class MahalanobisCentroid(Classifier):
             ranked = [(centroids[at], sqrt(squares[at])) for at in order]
             found.append(centroid_reason(self._space, values, query, ranked))
         return found
+
+    def examples(self) -> tuple[list[Row], list[float]]:
+        """Rows like those of training, and how many each stands for."""
+        classes = self._by_class.values()
+        return [known.typical for known in classes], [known.total.size for known in classes]
 
     def categories(self) -> dict[int, list[str]]:
         return self._categories

@@ -13,7 +13,7 @@ from ..metrics import Metric, resolve
 from ..search.methods import Search
 from ..space import Space
 from ..support.parallel import processes
-from .base import Predictor
+from .predictors import Predictor
 from .records import Lookup, Record, Step, to_points
 
 if TYPE_CHECKING:
@@ -63,6 +63,10 @@ class NeighborModel(Predictor):
             row_numbers=self._row_numbers,
             has_gaps=self._has_gaps,
         )
+
+    def examples(self) -> tuple[list[Row], list[float]]:
+        """Rows like those of training, and how many each stands for."""
+        return self._rows, [1.0] * len(self._rows)
 
     def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
         from .explaining import Witnesses

@@ -18,8 +18,9 @@ from ..errors import CentroidsimError, check_count, check_number, check_position
 from ..metrics import Metric, resolve, tied
 from ..search.scan import Hit
 from ..space import Space, space_without_y
-from .base import Answer, clone
+from .base import clone
 from .neighbors import NeighborModel
+from .predictors import Answer
 from .reasons import Explanation, Known, distance_parts, places_of
 from .records import Monitor, Record, Step
 
@@ -42,6 +43,7 @@ class NoveltyDetector(NeighborModel):
     _role = "outlier_detector"
     weights = "uniform"
     limit_: float
+    is_thinned_: bool
     _usual_values: dict[int, list[Any]]
 
     def __init__(
@@ -77,7 +79,7 @@ class NoveltyDetector(NeighborModel):
         points, data = self._points, self.training_rows()
         order = [row for _, row in sort(zip(points, range(len(points))))]
         rows = [order[(2 * n + 1) * len(order) // (2 * count)] for n in range(count)]
-        self._keep(self._space, data.share(sorted(rows)), [])
+        self._keep(self._space, data.share(sorted(rows)), [], is_thinned_=True)
         self.limit_ = self._limit_for(points, skip=0)
 
     def _limit_for(self, points: list[Row], skip: int) -> float:
@@ -182,21 +184,23 @@ class NoveltyDetector(NeighborModel):
             rarest = min(counts.values(), default=0)
             if len(counts) == 1 or (at in text and rarest >= _ROWS_OF_A_COMMON_VALUE):
                 usual[at] = list(counts)
-        return self._keep(space, data, [], limit_=limit, _usual_values=usual)
+        return self._keep(space, data, [], limit_=limit, _usual_values=usual, is_thinned_=False)
 
     def _labels(self) -> None:
         return None
 
     def _state(self) -> Record:
-        usual = list(map(list, self._usual_values.items()))
-        return Record(super()._state(), limit=self.limit_, usual_values=usual)
+        state = Record(super()._state(), limit=self.limit_)
+        if self.is_thinned_:
+            state["usual_values"] = list(map(list, self._usual_values.items()))
+        return state
 
     def _restore(self, columns: Columns, state: Record) -> None:
         self._keep_rows(
             *self._saved_rows(columns, state), check_number("limit", state["limit"], -inf)
         )
-        # Before format 3 a monitor kept all its rows, and they gave the usual values.
         if "usual_values" in state:
+            self.is_thinned_ = True
             self._usual_values = {at: list(values) for at, values in state["usual_values"]}
             check_positions(list(self._usual_values), columns.width)
 

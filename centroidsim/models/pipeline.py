@@ -15,7 +15,8 @@ from ..data.labels import grouped
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, listing, require
 from ..metrics import Metric
-from .base import Model, Predictor, Regressor
+from .base import Model
+from .predictors import Predictor, Regressor
 from .records import Record, Step
 
 _FOR_VALUES = "decision_function", "predict_proba", "score_samples", "transform"

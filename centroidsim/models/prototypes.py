@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import sqrt
+from math import exp, sqrt
 from operator import itemgetter, sub
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -14,7 +14,7 @@ from ..data.checks import check_query, check_table
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import check_labels, grouped
-from ..errors import CentroidsimError, check_count, check_positions, require
+from ..errors import check_count, check_positions, require
 from ..formulas import squared_euclidean
 from ..learning.algebra import backward, cholesky, forward, inner
 from ..learning.features import RowMap
@@ -23,10 +23,9 @@ from ..metrics import euclidean
 from ..search.methods import Search
 from ..space import Space
 from ..unrolled import dots, sums_over
-from .base import NO_ANSWER, Answer, Classifier, Predictor, Regressor
 from .explaining import Centroid, centroid_reason
 from .knn import with_trend
-from .mahalanobis import chances
+from .predictors import NO_ANSWER, Answer, Classifier, Predictor, Regressor
 from .reasons import Explanation, Known, Place, places_of
 from .records import Average, Centers, Lookup, MapRow, Record, Step, Vote
 from .voting import average
@@ -68,8 +67,10 @@ class Prototypes(NamedTuple):
 
     def shares(self, squares: Sequence[float]) -> list[float]:
         """Each class's chance, given its squared distance."""
-        scaled = [[2 * square / self.temperature] for square in squares]
-        return chances(scaled, [0.0] * len(squares))[0]
+        least = min(squares)
+        odds = [exp((least - square) / self.temperature) for square in squares]
+        total = sum(odds)
+        return [odd / total for odd in odds]
 
 
 class PrototypeModel(Predictor):
@@ -97,6 +98,10 @@ class PrototypeModel(Predictor):
     def categories(self) -> dict[int, list[str]]:
         return self._categories
 
+    def examples(self) -> tuple[Sequence[Row], Sequence[float]]:
+        """Rows like those of training, and how many each stands for."""
+        return self._prototypes.typical, self._prototypes.counts
+
     def sizes(self) -> tuple[int, int]:
         """How many averages there are, and how many columns are read."""
         mapping, trend = self._prototypes.mapping, self._prototypes.trend or RowMap()
@@ -105,13 +110,6 @@ class PrototypeModel(Predictor):
 
     def describe(self) -> list[Step]:
         return self._prototypes.steps(getattr(self, "_classes", ()))
-
-    def move_centroids(self, *_: Any, **__: Any) -> None:
-        """Refuse: prototypes are placed against each other, so they need all the rows at once."""
-        raise CentroidsimError(
-            "a model that was reduced to fit its bytes cannot be updated",
-            "fit it again on all the files",
-        )
 
     def _saved_params(self) -> Record:
         return Record()

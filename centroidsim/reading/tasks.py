@@ -54,7 +54,7 @@ def amounts_for(data: Dataset, y: Any) -> list[float | None]:
     for row, label in enumerate(labels):
         labels[row] = None if _is_missing(label) else _amount(label, decimal)
         if labels[row] is None and not _is_missing(label):
-            remedy = 'correct it, or say {task="classes"} if the labels are not amounts'
+            remedy = 'correct it or, if the labels are classes, use a classifier: {task="classes"}'
             raise CentroidsimError(
                 f"the label {brief(label)} is not a number", remedy, row=data.where(row)
             )

@@ -18,14 +18,16 @@ from ..errors import CentroidsimError, check_choice, check_count, check_number, 
 from ..evaluation.scores import SCORERS, measure_for, refuse_one_class
 from ..learning.features import curve
 from ..metrics import Metric
-from ..models.base import Answer, Answers, Classifier, Model, Predictor, Regressor
+from ..models.base import Model
 from ..models.neighbors import WEIGHTS
+from ..models.predictors import Answer, Answers, Classifier, Predictor, Regressor
 from ..models.reasons import Explanation
 from ..models.records import Record, Step
 from ..reading.tasks import with_amounts
 from ..support.parallel import processes
 from .calibration import Calibration, checked_calibration, confidence_curve, range_curves
 from .candidates import CENTROID, KNN, Candidate, Settings
+from .doubt import Doubt
 from .trials import Trials
 
 A = TypeVar("A", bound="Auto")
@@ -50,6 +52,7 @@ class Auto(Predictor):
     score_: float
     baseline_: float
     _calibration: list[Calibration]
+    _doubt: Doubt | None
 
     @notes_arrays
     def fit(self: A, X: Any, y: Any = None) -> A:
@@ -124,6 +127,15 @@ class Auto(Predictor):
         self.best_.set_source(source)
         self._columns = self.best_.fitted_columns()
 
+    def _with_doubt(self, found: Answers, data: Dataset) -> Answers:
+        if not (data.has_gaps or data.text_columns()):
+            return found
+        self._doubt = self._doubt or Doubt(self.best_)
+        return self._doubt.added_to(found, data)
+
+    def _table(self, X: Any) -> Dataset:
+        return check_table(X, self.fitted_columns(), MIXED, no_copy=True)
+
     def _search(self, rows: int) -> Settings:
         check_choice("weights", self.weights, WEIGHTS)
         check_choice(
@@ -156,6 +168,7 @@ class Auto(Predictor):
             score_=score,
             baseline_=baseline,
             _calibration=calibration,
+            _doubt=None,
             **learned,
         )
 
@@ -216,17 +229,16 @@ class AutoClassifier(Auto, Classifier):
     @values_in_kind
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the chosen model's share for each of `classes_`."""
-        data = check_table(X, self.fitted_columns(), MIXED, no_copy=True)
+        data = self._table(X)
         return cast("list[list[float]]", self.best_.predict_proba(data))
 
     def answers(self, X: Any) -> Answers:
-        self.fitted_columns()
-        predictions, distances, shares = map(list, zip(*self.best_.predict_with_share(X)))
+        data = self._table(X)
+        predictions, distances, shares = map(list, zip(*self.best_.predict_with_share(data)))
         knots, heights = self._calibration[0]
         chances = curve(shares, knots, heights, 0.0)
-        return Answers(
-            predictions, distances, [None if p is None else c for p, c in zip(predictions, chances)]
-        )
+        confidences = [None if p is None else c for p, c in zip(predictions, chances)]
+        return self._with_doubt(Answers(predictions, distances, confidences), data)
 
     def _search(self, rows: int) -> Settings:
         check_choice("scoring", self.scoring, ("accuracy", "balanced"))
@@ -264,7 +276,8 @@ class AutoRegressor(Auto, Regressor):
         self.n_jobs = n_jobs
 
     def answers(self, X: Any) -> Answers:
-        found = super().answers(X)
+        data = self._table(X)
+        found = super().answers(data)
         lows, highs = (
             [
                 p if p is None else p + error
@@ -274,7 +287,7 @@ class AutoRegressor(Auto, Regressor):
             ]
             for knots, heights in self._calibration
         )
-        return found._replace(lows=lows, highs=highs)
+        return self._with_doubt(found._replace(lows=lows, highs=highs), data)
 
     def _calibrate(self, trials: Trials, best: Candidate, fair: list[Any]) -> list[Calibration]:
         return list(range_curves(fair, trials.truth))
@@ -286,5 +299,6 @@ def _refuse_too_few(labels: list[Any], numeric: bool) -> None:
         lack = f"there are only {len(labels)} rows" if numeric else "every class has only one row"
         raise CentroidsimError(
             f"{lack}, which is too few to test a model on",
-            'add rows, or name a distance, as in {metric="euclidean"}',
+            'add rows, or name a distance, as in {metric="euclidean"}'
+            + " with {n_neighbors=1}" * numeric,
         )

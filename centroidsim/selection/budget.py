@@ -15,8 +15,8 @@ from ..learning.algebra import inner
 from ..learning.features import RowMap
 from ..learning.linear import Spread
 from ..learning.study import Part
-from ..models.base import categories_in
-from ..models.prototypes import PrototypeClassifier, PrototypeModel, PrototypeRegressor
+from ..models.predictors import categories_in
+from ..models.prototypes import PrototypeClassifier, PrototypeModel, PrototypeRegressor, Prototypes
 from .candidates import (
     AVERAGES,
     CENTROID,
@@ -36,7 +36,7 @@ _FOR_CLASSES = {
     BOTH: (1, 4, 14, MOST_AVERAGES),
     COLUMNS: (1, 4, MOST_AVERAGES),
 }
-_FOR_AMOUNTS = {AXES: (1,), BOTH: (12, MOST_AVERAGES), COLUMNS: (1, MOST_AVERAGES)}
+_FOR_AMOUNTS = {AXES: (1,), BOTH: (12, MOST_AVERAGES)}
 _MEASURES = {
     COLUMNS: "the weighted values of",
     AXES: "the most telling mix of",
@@ -79,29 +79,36 @@ class Limit:
         """Each reduced candidate's guess for each held-out row, learned from the part alone."""
         if not self._candidates:
             return
-        reducer, study = Reducer(part, self._budget, self._balanced), part.study
+        reducer = Reducer(part, self._budget, self._balanced)
+        tried: dict[tuple[str, int], list[Guess]] = {}
         for candidate in self._candidates:
-            found = reducer.learn(candidate.metric, candidate.averages)
-            points = reducer.points(found.mapping, part.others)
-            if not study.numeric:
-                owned = grouped(range(len(found.targets)), found.targets)
-                members = [owned.get(number, []) for number in range(study.class_count)]
-                chances = (found.shares(found.class_squares(point, members)) for point in points)
-                yield candidate, guesses_from(chances, part, self._balanced)
-                continue
-            guesses, levels = [], reducer.points(found.trend or RowMap(), part.others)
-            for (numbers, shares), (level,), row in zip(
-                nearest_shares(found.points, points), levels, part.others
-            ):
-                guess = (
-                    level + inner(shares, pick(found.targets, numbers)) - study.mean
-                ) / study.deviation
-                guesses.append((guess, 0.0, (guess - study.targets[row]) ** 2))
-            yield candidate, guesses
+            # Candidates that ask for more averages than will fit all come to the same model.
+            key = candidate.metric, reducer.count_for(candidate.metric, candidate.averages)
+            if key not in tried:
+                tried[key] = self._guesses(reducer, reducer.learn(*key))
+            yield candidate, tried[key]
+
+    def _guesses(self, reducer: Reducer, found: Prototypes) -> list[Guess]:
+        part, study = reducer.part, reducer.part.study
+        points = reducer.points(found.mapping, part.others)
+        if not study.numeric:
+            owned = grouped(range(len(found.targets)), found.targets)
+            members = [owned.get(number, []) for number in range(study.class_count)]
+            chances = (found.shares(found.class_squares(point, members)) for point in points)
+            return guesses_from(chances, part, self._balanced)
+        guesses, levels = [], reducer.points(found.trend or RowMap(), part.others)
+        for (numbers, shares), (level,), row in zip(
+            nearest_shares(found.points, points), levels, part.others
+        ):
+            amount = level + inner(shares, pick(found.targets, numbers))
+            guess = (amount - study.mean) / study.deviation
+            guesses.append((guess, 0.0, (guess - study.targets[row]) ** 2))
+        return guesses
 
     def fitted(self, candidate: Candidate, data: Dataset) -> PrototypeModel:
         """A reduced candidate, learned from all the studied rows."""
-        found = self._reducer.learn(candidate.metric, candidate.averages)
+        count = self._reducer.count_for(candidate.metric, candidate.averages)
+        found = self._reducer.learn(candidate.metric, count)
         if self._budget.classes:
             return PrototypeClassifier().keep(
                 data.layout, found, categories_in(data.X), _classes=self._budget.classes
@@ -123,5 +130,4 @@ def _reduced_in_words(kind: str, model: PrototypeModel) -> str:
     averages, source = f"the nearest of {counted(count, 'average')}", counted(columns, "column")
     if isinstance(model, PrototypeClassifier):
         return f"{averages}, by {_MEASURES[kind]} {source}"
-    what = {COLUMNS: averages, AXES: "a trend", BOTH: f"a trend, corrected by {averages},"}
-    return f"{what[kind]} on {source}"
+    return f"a trend on {source}" + f", corrected by {averages}" * (count > 1)

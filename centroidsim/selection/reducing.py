@@ -59,17 +59,24 @@ class Reducer:
         """The bytes of a model with the fewest averages. If they are too many, none has fewer."""
         return self._bytes(self._space(kind), self._least)
 
-    def learn(self, kind: str, for_each: int) -> Prototypes:
-        """About so many averages for each class, or as many as fit, in this kind of space."""
+    def count_for(self, kind: str, for_each: int) -> int:
+        """How many averages to make: so many for each class, if the rows and the bytes allow."""
+        space, rows = self._space(kind), sum(map(len, self._rows.values()))
+        count = min(for_each * self._least, rows // _ROWS_FOR_AN_AVERAGE, MOST_AVERAGES)
+        while (
+            count > self._least and (over := self._bytes(space, count) - self._budget.max_bytes) > 0
+        ):
+            count -= max(1, over // (space.mapping.width + 4))
+        return max(count, self._least)
+
+    def learn(self, kind: str, count: int) -> Prototypes:
+        """A model of up to so many averages, in this kind of space."""
         space, study, sizes = (
             self._space(kind),
             self.part.study,
             list(map(len, self._rows.values())),
         )
         members = {n: self.points(space.mapping, rows) for n, rows in self._rows.items()}
-        count = self._most_that_fit(
-            space, min(for_each * self._least, sum(sizes) // _ROWS_FOR_AN_AVERAGE)
-        )
         centers, owners, clusters = [], [], []
         for (number, points), share in zip(members.items(), shares_of(count, sizes)):
             for cluster in clusters_of(points, share):
@@ -127,14 +134,6 @@ class Reducer:
         mixed = mixed._replace(direct=weighted.direct, axes=mixed.axes[:_MOST_AXES])
         weight = axes_weight(direct, along(study, mixed), part.rows)
         return Prototypes(coarsener.space(mixed.stretched(weight), knots))
-
-    def _most_that_fit(self, space: Prototypes, wanted: int) -> int:
-        count = min(wanted, MOST_AVERAGES)
-        while (
-            count > self._least and (over := self._bytes(space, count) - self._budget.max_bytes) > 0
-        ):
-            count -= max(1, over // (space.mapping.width + 4))
-        return count
 
     def _bytes(self, space: Prototypes, count: int) -> int:
         """The most that so many averages can take, found by exporting stand-ins for them."""

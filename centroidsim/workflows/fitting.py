@@ -12,8 +12,8 @@ from ..data.labels import accuracy
 from ..errors import CentroidsimError, check_count, counted, too_few_bytes
 from ..evaluation.scores import SCORERS, held_out_predictions, measure_for, recalls, score_in_words
 from ..metrics import Metric, resolve
-from ..models.base import Regressor
 from ..models.pipeline import chained, steps_of
+from ..models.predictors import Regressor
 from ..reading.options import options_from
 from ..reading.sources import Source, source_list
 from ..reading.table import open_table
@@ -94,7 +94,7 @@ def fit_csv(
             textbook = Textbook(model, metric or "euclidean", n_neighbors, weights, max_distance)
             last = textbook.unfitted(amounts)
             steps, rows = fit_table(table, last, scale)
-            finish = partial(_scored, chained([*steps, last]), rows, scale, scoring)
+            finish = partial(_scored, chained([*steps, last]), rows, scale, scoring, random_state)
         table.announce()
         with processes(n_jobs):
             fitted = Fitted(*finish())
@@ -111,7 +111,9 @@ def refuse_if_larger(model: Any, max_bytes: int | None) -> None:
             raise too_few_bytes(max_bytes, size, ", or name no metric, scale or limit")
 
 
-def _scored(model: Any, rows: Dataset, scale: str | None, scoring: str | None) -> tuple[Any, ...]:
+def _scored(
+    model: Any, rows: Dataset, scale: str | None, scoring: str | None, random_state: int | None
+) -> tuple[Any, ...]:
     """A textbook model with its score. It is told how often each class was right."""
     last, rows = steps_of(model)[-1], without_unlabelled(rows)
     if scale is None:
@@ -122,7 +124,9 @@ def _scored(model: Any, rows: Dataset, scale: str | None, scoring: str | None) -
     amounts = isinstance(last, Regressor)
     measure, words = measure_for(amounts, scoring), _in_words(last, scale)
     try:
-        truth, predicted, usual = held_out_predictions(model, rows, amounts, _ROWS_TO_SCORE)
+        truth, predicted, usual = held_out_predictions(
+            model, rows, amounts, _ROWS_TO_SCORE, random_state
+        )
     except CentroidsimError:
         return model, words, measure, None, None
     if not amounts:

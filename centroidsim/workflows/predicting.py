@@ -13,8 +13,8 @@ from ..data.cells import all_finite
 from ..data.columns import Columns, pick
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_number
-from ..models.base import Classifier, Clusterer, Predictor, Regressor
 from ..models.pipeline import chained, steps_of
+from ..models.predictors import Classifier, Clusterer, Predictor, Regressor
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text

@@ -10,9 +10,11 @@ from ..data.cells import ANY
 from ..data.checks import check_table
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError
-from ..models.base import Clusterer, Predictor, Regressor, clone
+from ..models.base import clone
 from ..models.merging import after_steps
 from ..models.pipeline import steps_of
+from ..models.predictors import Clusterer, Predictor, Regressor
+from ..models.prototypes import PrototypeModel
 from ..models.records import OneHot, Rescale
 from ..reading.functions import plan_like
 from ..reading.options import options_from
@@ -33,6 +35,13 @@ def update_csv(model: Any, sources: Source | Sequence[Source], **options: Any) -
     if not isinstance(last, Predictor) or isinstance(last, Clusterer):
         raise CentroidsimError(
             f"a {type(last).__name__} cannot be updated", "fit it again on all the files"
+        )
+    if getattr(last, "is_thinned_", False) or isinstance(
+        getattr(last, "best_", last), PrototypeModel
+    ):
+        raise CentroidsimError(
+            "a model that was reduced to fit its bytes cannot be updated",
+            "fit it again on all the files",
         )
     kept = model.training_rows()
     known = kept or Dataset.trusted([], y=getattr(last, "classes_", None), source=columns.source)
