@@ -112,7 +112,7 @@ class Space:
             from .learning.features import RowMap
             from .learning.metrics import FittedMetric
 
-            mapping = RowMap.from_data(state["mapping"], columns.width)
+            mapping = RowMap.from_data(state["mapping"], columns.width, metric.name == "gower")
             return cls(FittedMetric(metric.name, columns, mapping), columns)
         taught = state.get("taught")
         if taught and metric.needs_fitting:

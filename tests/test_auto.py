@@ -295,7 +295,7 @@ class MissingEvidence(Case):
     def test_without_the_deciding_column_a_class_is_a_toss_up(self):
         for settings in {"model": "centroid"}, {"model": "knn"}, {"model": "knn", "max_bytes": 80}:
             model = cs.AutoClassifier(**settings).fit(self.rows, ["a", "b"] * 100)
-            self.assertClose(model.answers(self.asked).confidences, [1, 0.5, 0.5, 1], absolute=0.12)
+            self.assertClose(model.answers(self.asked).confidences, [1, 0.5, 0.5, 1], absolute=0.2)
 
     def test_and_a_range_holds_both_amounts(self):
         amounts = [10 * (n % 2) + n % 7 / 100 for n in range(200)]

@@ -78,6 +78,11 @@ def _arithmetic_errors(plan: Plan, row: Row) -> list[float]:
         # If every value grew by the same share, the direction would not change at all.
         errors = [2 * error for error in errors]
         errors[errors.index(max(errors))] = 0.0
+        return errors
+    for at, feature in enumerate(plan.direct, plan.first_direct):
+        # A column that is not scaled has no arithmetic done on it, so a whole number stays exact.
+        if feature.kind == "line" and feature.arguments[1] == 1:
+            errors[at] = _error(row[at] or 0.0)
     return errors
 
 

@@ -126,7 +126,7 @@ class RowMap(NamedTuple):
         return [direct, mixed, list(map(list, self.axes))]
 
     @classmethod
-    def from_data(cls, data: list[Any], width: int) -> RowMap:
+    def from_data(cls, data: list[Any], width: int, keeps_gaps: bool = False) -> RowMap:
         """The map that `to_data` wrote, for rows of this width. It is checked."""
         direct, mixed = (
             [Feature(kind, at, tuple(rest)) for kind, at, rest in part] for part in data[:2]
@@ -138,8 +138,12 @@ class RowMap(NamedTuple):
         for kind, _, arguments in (*direct, *mixed):
             values = FUNCTIONS[kind]([None, 0.0], *arguments)
             if kind in ("curve", "table"):
+                require(type(arguments[0]) is type(arguments[1]) is list, "bad feature")
                 require(len(arguments[0]) == len(arguments[1]), "bad feature")
-                values += arguments[1]
+                values += [*arguments[1], arguments[2]]
             require(kind != "curve" or arguments[0] == sorted(arguments[0]), "bad curve")
-            require(kind == "category" or all_finite(present(values)), "bad feature")
+            require(
+                kind == "category" or all_finite(present(values) if keeps_gaps else values),
+                "bad feature",
+            )
         return cls(direct, mixed, data[2])

@@ -73,7 +73,8 @@ class Limit:
                 counts = counts[:1] if search.model == CENTROID else counts
                 self._candidates += [Candidate(AVERAGES, kind, averages=n) for n in counts]
         if min(sizes.values()) > budget.max_bytes:
-            raise too_few_bytes(budget.max_bytes, min(sizes.values()))
+            other_way = ", or leave out {n_neighbors}" if search.k else ""
+            raise too_few_bytes(budget.max_bytes, min(sizes.values()), other_way)
 
     def try_averages(self, part: Part) -> Iterator[tuple[Candidate, list[Guess]]]:
         """Each reduced candidate's guess for each held-out row, learned from the part alone."""

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, combinations, repeat
 from math import sqrt
 from typing import Any
 
@@ -18,11 +18,14 @@ from ..data.cells import Row
 from ..data.dataset import Dataset
 from ..data.labels import sort
 from ..formulas import norm
-from ..learning.algebra import inner
-from ..models.predictors import Answers
+from ..models.predictors import Answer, Answers
 from ..models.records import Average, MapRow
 
 _EXAMPLES = 9
+# A filling counts if it moves the row by this share of the usual distance between two examples.
+_LEAST_MOVE = 0.08
+# An answer that every filling contradicts keeps a little confidence, as the fillings are few.
+_MOST_LOSS = 0.8
 # Nine in ten values of a bell curve lie within this many standard deviations.
 _RANGE_IN_DEVIATIONS = 1.645
 
@@ -44,6 +47,8 @@ class Doubt:
             f.column for f in features if f.kind == "table" and None in f.arguments[0]
         }
         self._examples, self._shares = _spread_out(*model.examples())
+        apart = [model.metric_(a, b) for a, b in combinations(self._examples, 2)]
+        self._least_move = _LEAST_MOVE * sum(apart) / (len(apart) or 1)
 
     def added_to(self, found: Answers, data: Dataset) -> Answers:
         """The answers for a checked table, less sure wherever filling a row in would change one."""
@@ -52,27 +57,56 @@ class Doubt:
             for row, places in self._lacking(data).items()
             if found.predictions[row] is not None
         }
+        if not lacking:
+            return found
+        rows, answers = (
+            data.share(list(lacking)),
+            [(found.predictions[n], found.distances[n]) for n in lacking],
+        )
         tried = [
-            self._model.predict(
-                [_filled(data.X[row], places, example) for row, places in lacking.items()]
-            )
-            for example in (self._examples if lacking else ())
+            self._if_filled(rows, answers, map(_filled, rows.X, lacking.values(), repeat(example)))
+            for example in self._examples
         ]
-        for row, others in zip(lacking, zip(*tried)):
-            answer = found.predictions[row]
-            if found.confidences:
-                agreeing = inner(self._shares, [other == answer for other in others])
-                found.confidences[row] = min(found.confidences[row] or 0.0, max(agreeing, 0.01))
-            elif found.lows and found.highs:
-                moves = [
-                    sqrt(share) * (x - answer)
-                    for share, x in zip(self._shares, others)
-                    if x is not None
-                ]
-                extra = _RANGE_IN_DEVIATIONS * norm(moves)
+        for row, pairs in zip(lacking, zip(*tried)):
+            answer, others = found.predictions[row], self._likelihoods(pairs)
+            if found.confidences and others:
+                against = sum(share for other, share in others if other != answer)
+                # A confidence that is already low has made some allowance of its own.
+                sure = found.confidences[row] or 0.0
+                found.confidences[row] = sure * (1 - _MOST_LOSS * against * sure)
+            elif found.lows and found.highs and others:
+                extra = _RANGE_IN_DEVIATIONS * norm(
+                    [sqrt(share) * (x - answer) for x, share in others]
+                )
                 found.lows[row] = answer - norm([answer - found.lows[row], extra])
                 found.highs[row] = answer + norm([found.highs[row] - answer, extra])
         return found
+
+    def _if_filled(
+        self, data: Dataset, answers: list[Answer], filled: Iterable[Row]
+    ) -> list[Answer]:
+        """The answers for the filled rows. One that has hardly moved is spared a second search."""
+        metric, others, answers = self._model.metric_, data.replace(X=list(filled)), list(answers)
+        moves = map(
+            metric.plain.formula, metric.mapping.points(data), metric.mapping.points(others)
+        )
+        moved = [at for at, move in enumerate(moves) if move > self._least_move]
+        for at, answer in zip(
+            moved, self._model.predict_with_distance(others.share(moved)) if moved else ()
+        ):
+            answers[at] = answer
+        return answers
+
+    def _likelihoods(self, answers: Sequence[Answer]) -> list[tuple[Any, float]]:
+        """Each filled row's answer, with its share. One that lies far out is less likely."""
+        known = [
+            (x, distance, share)
+            for (x, distance), share in zip(answers, self._shares)
+            if x is not None
+        ]
+        usual = sum(distance / len(known) for _, distance, _ in known) or 1.0
+        odds = [share / (0.25 + distance / usual) ** 4 for _, distance, share in known]
+        return [(x, odd / sum(odds)) for (x, _, _), odd in zip(known, odds)]
 
     def _lacking(self, data: Dataset) -> dict[int, list[int]]:
         """For each row that has any, the columns whose cells the model has not learned from."""
