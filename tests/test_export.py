@@ -168,6 +168,15 @@ class SinglePrecision(Case):
         for steps in [], [cs.StandardScaler()]:
             model = cs.make_pipeline(*steps, cs.NearestCentroid()).fit(train, ["a"] * 5 + ["b"] * 6)
             self.agree(model, rows)
+            # The mean of a is 0.6 past the first row, which 32 bits cannot hold beside the offset.
+            scale = steps[0].scale_[0] if steps else 1
+            self.assertClose(in_c(model, train[:1])[0][1], 0.6 / scale, 1e-5)
+
+    def test_a_tiny_angle_keeps_its_digits(self):
+        for pressure in range(101_320, 101_326):
+            model = cs.NearestCentroid("angle").fit([[22, 45, 101_325]], ["a"])
+            row = [22.03125, 45, pressure]
+            self.assertClose(in_c(model, [row])[0][1], model.distances(row)["a"], 1e-3)
 
     def test_rows_that_tie_on_a_grid_all_vote(self):
         iris = cs.load_iris()
