@@ -18,7 +18,7 @@ Calibration = List[List[float]]
 
 _ROWS_FOR_A_CHANCE, _MOST_CHANCES = 40, 10
 _ROWS_FOR_A_RANGE, _MOST_RANGES = 120, 5
-_OUTSIDE_EACH_END = 0.05
+OUTSIDE_EACH_END = 0.05
 
 
 def confidence_curve(
@@ -50,7 +50,7 @@ def range_curves(
     knots, lows, highs = [], [], []
     for rows in _stretches(predictions, _ROWS_FOR_A_RANGE, _MOST_RANGES):
         errors = sorted(truth[row] - predictions[row] for row in rows)
-        outside = max(0, round(_OUTSIDE_EACH_END * (len(rows) + 1)) - 1)
+        outside = max(0, round(OUTSIDE_EACH_END * (len(rows) + 1)) - 1)
         knots.append(middle(pick(predictions, rows)))
         lows.append(min(0.0, errors[outside]))
         highs.append(max(0.0, errors[-1 - outside]))

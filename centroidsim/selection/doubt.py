@@ -11,7 +11,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, repeat
-from math import sqrt
 from typing import Any
 
 from ..data.cells import Row
@@ -20,14 +19,13 @@ from ..data.labels import sort
 from ..formulas import norm
 from ..models.predictors import Answer, Answers
 from ..models.records import Average, MapRow
+from .calibration import OUTSIDE_EACH_END
 
 _EXAMPLES = 9
 # A filling counts if it moves the row by this share of the usual distance between two examples.
 _LEAST_MOVE = 0.08
 # An answer that every filling contradicts keeps a little confidence, as the fillings are few.
 _MOST_LOSS = 0.8
-# Nine in ten values of a bell curve lie within this many standard deviations.
-_RANGE_IN_DEVIATIONS = 1.645
 
 
 class Doubt:
@@ -48,7 +46,7 @@ class Doubt:
         }
         self._examples, self._shares = _spread_out(*model.examples())
         apart = [model.metric_(a, b) for a, b in combinations(self._examples, 2)]
-        self._least_move = _LEAST_MOVE * sum(apart) / (len(apart) or 1)
+        self._apart = sum(apart) / len(apart) if any(apart) else 1.0
 
     def added_to(self, found: Answers, data: Dataset) -> Answers:
         """The answers for a checked table, less sure wherever filling a row in would change one."""
@@ -75,11 +73,9 @@ class Doubt:
                 sure = found.confidences[row] or 0.0
                 found.confidences[row] = sure * (1 - _MOST_LOSS * against * sure)
             elif found.lows and found.highs and others:
-                extra = _RANGE_IN_DEVIATIONS * norm(
-                    [sqrt(share) * (x - answer) for x, share in others]
-                )
-                found.lows[row] = answer - norm([answer - found.lows[row], extra])
-                found.highs[row] = answer + norm([found.highs[row] - answer, extra])
+                low, high = (min(0.0, _quantile(others, sign) - sign * answer) for sign in (1, -1))
+                found.lows[row] = answer - norm([answer - found.lows[row], low])
+                found.highs[row] = answer + norm([found.highs[row] - answer, high])
         return found
 
     def _if_filled(
@@ -90,7 +86,7 @@ class Doubt:
         moves = map(
             metric.plain.formula, metric.mapping.points(data), metric.mapping.points(others)
         )
-        moved = [at for at, move in enumerate(moves) if move > self._least_move]
+        moved = [at for at, move in enumerate(moves) if move > _LEAST_MOVE * self._apart]
         for at, answer in zip(
             moved, self._model.predict_with_distance(others.share(moved)) if moved else ()
         ):
@@ -104,8 +100,8 @@ class Doubt:
             for (x, distance), share in zip(answers, self._shares)
             if x is not None
         ]
-        usual = sum(distance / len(known) for _, distance, _ in known) or 1.0
-        odds = [share / (0.25 + distance / usual) ** 4 for _, distance, share in known]
+        least = min((distance for _, distance, _ in known), default=0.0) + self._apart / 4
+        odds = [share * (least / (distance + self._apart / 4)) ** 4 for _, distance, share in known]
         return [(x, odd / sum(odds)) for (x, _, _), odd in zip(known, odds)]
 
     def _lacking(self, data: Dataset) -> dict[int, list[int]]:
@@ -119,6 +115,12 @@ class Doubt:
                 if row[at] in unknown:
                     lacking.setdefault(number, []).append(at)
         return lacking
+
+
+def _quantile(amounts: list[tuple[float, float]], sign: int) -> float:
+    """The value that only one share in twenty is below, once the amounts are given this sign."""
+    values, shares = zip(*sorted((sign * amount, share) for amount, share in amounts))
+    return float(values[bisect_left(list(accumulate(shares)), OUTSIDE_EACH_END)])
 
 
 def _filled(row: Row, places: list[int], example: Row) -> Row:
