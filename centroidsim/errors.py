@@ -55,10 +55,9 @@ class Message(Exception):
         return (f"{place}: " if place else "") + text + (f"; {remedy}" if remedy else "")
 
     def _remedy_parts(self) -> Iterator[tuple[str, str, str]]:
-        from string import Formatter
-
-        for words, field, _, _ in Formatter().parse(self.remedy):
-            name, _, value = (field or "").partition("=")
+        for part in self.remedy.split("}"):
+            words, _, field = part.partition("{")
+            name, _, value = field.partition("=")
             yield words, name, value
 
 
