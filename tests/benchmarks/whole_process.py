@@ -183,6 +183,8 @@ def answers(shape):
             ("fit --update", ["fit", path, "--update", model, "-o", monitor]),
             ("fit --label none", ["fit", path, *unlabelled, "-o", monitor]),
             ("predict MONITOR", ["predict", monitor, path, "--format", "csv"]),
+            ("export MONITOR", ["export", monitor, "--language", "c"]),
+            ("fit --max-bytes 2048", ["fit", path, "--max-bytes", 2048, "-o", model]),
         ):
             time, peak = seconds(ours(folder, *command)), peak_mib(folder, *command)
             yield f"| `{called}`, 20,000 x 10 | | | {duration(time)} | | | {peak:.0f} MiB |"
