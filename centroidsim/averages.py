@@ -12,6 +12,7 @@ from operator import add, mul, neg
 from typing import Any, NamedTuple
 
 from .data.cells import ANY, Row, all_finite, check_vector
+from .data.columns import pick
 from .data.labels import check_comparable, grouped, in_order
 from .errors import CentroidsimError, require
 from .formulas import unit
@@ -249,12 +250,8 @@ def class_centers(
     """Each class's centre. A centre that cannot skip gaps sees them filled."""
 
     def of(among: Sequence[int], kind: Center) -> Row:
-        own = [rows[at] for at in among]
-        return (
-            weighted_center(own, [weights[at] for at in among], kind)
-            if weights
-            else center_of(own, kind)
-        )
+        own = pick(rows, among)
+        return weighted_center(own, pick(weights, among), kind) if weights else center_of(own, kind)
 
     members = grouped(range(len(rows)), labels)
     if not has_gaps:

@@ -57,14 +57,13 @@ def facts_of(plan: Plan, tables: Tables) -> dict[str, Any]:
 def render(template: str, facts: Mapping[str, Any], number: Callable[[float], str]) -> str:
     """The template with its `$names` filled in. `number` writes a float.
 
-    The lines between `@if a or not b` and `@else` or `@end` are kept only if the facts say so.
+    The lines between `@if a or b` and `@else` or `@end` are kept only if the facts say so.
     """
     lines, kept = [], [True]
     for line in template.splitlines(keepends=True):
         word, _, condition = line.strip().partition(" ")
         if word == "@if":
-            terms = (term.rpartition(" ") for term in condition.split(" or "))
-            kept.append(any(bool(facts.get(name)) != bool(no) for no, _, name in terms))
+            kept.append(any(map(facts.get, condition.split(" or "))))
         elif word == "@else":
             kept[-1] = not kept[-1]
         elif word == "@end":

@@ -16,15 +16,7 @@ from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import check_labels, grouped, in_order
 from ..data.weights import weighted
-from ..errors import (
-    CentroidsimError,
-    brief,
-    check_choice,
-    check_count,
-    check_number,
-    check_positions,
-    require,
-)
+from ..errors import CentroidsimError, brief, check_choice, check_count, check_number, require
 from ..formulas import squared_euclidean
 from ..learning.algebra import Matrix, cholesky, inverse, log_volume, shrunk
 from ..learning.features import RowMap
@@ -41,7 +33,7 @@ from ..space import Space, rows_with_values, spread
 from ..unrolled import dots, sums_over
 from .base import clone
 from .explaining import Centroid, centroid_reason
-from .predictors import NO_ANSWER, Answer, Classifier, categories_in
+from .predictors import NO_ANSWER, Answer, Classifier, categories_in, saved_categories
 from .reasons import Explanation, Place, places_of
 from .records import Centers, MapRow, Record, Step, Vote
 
@@ -358,8 +350,7 @@ class MahalanobisCentroid(Classifier):
             else len(mapping.axes) <= size
         )
         require(fits, "the spread was changed after fitting")
-        categories = {at: list(map(str, values)) for at, values in state["categories"]}
-        check_positions(list(categories), columns.width)
+        categories = saved_categories(state["categories"], columns.width)
         self._keep(columns, classes, mapping, state["covariance"], categories)
 
 

@@ -14,7 +14,7 @@ from ..data.dataset import Dataset
 from ..data.labels import accuracy, check_overlap, r_squared
 from ..data.schema import Schema
 from ..data.weights import weighted
-from ..errors import CentroidsimError, require
+from ..errors import CentroidsimError, check_positions, require
 from ..metrics import Distance, Metric, resolve
 from ..reading.tasks import amounts_for
 from ..space import Space, rows_with_values, space_without_y, spread
@@ -255,3 +255,10 @@ def categories_in(rows: Sequence[Row]) -> dict[int, list[str]]:
     """The values in each column of text, by position."""
     columns = enumerate(set(column) - {None} for column in zip(*rows))
     return {at: sorted(column) for at, column in columns if set(map(type, column)) == {str}}
+
+
+def saved_categories(pairs: Any, width: int) -> dict[int, list[str]]:
+    """A checked copy of what `categories_in` gave, from the pairs in which it was saved."""
+    categories = {at: list(map(str, values)) for at, values in pairs}
+    check_positions(list(categories), width)
+    return categories

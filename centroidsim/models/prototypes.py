@@ -25,7 +25,7 @@ from ..space import Space
 from ..unrolled import dots, sums_over
 from .explaining import Centroid, centroid_reason
 from .knn import with_trend
-from .predictors import NO_ANSWER, Answer, Classifier, Predictor, Regressor
+from .predictors import NO_ANSWER, Answer, Classifier, Predictor, Regressor, saved_categories
 from .reasons import Explanation, Known, Place, places_of
 from .records import Average, Centers, Lookup, MapRow, Record, Step, Vote
 from .voting import average
@@ -135,8 +135,7 @@ class PrototypeModel(Predictor):
         counts = [check_count("a count", count) for count in state["counts"]]
         usual = check_table(state["typical"], columns, ANY).X
         require(len(points) == len(state["targets"]) == len(counts) == len(usual), "bad prototypes")
-        categories = {at: list(map(str, values)) for at, values in state["categories"]}
-        check_positions(list(categories), columns.width)
+        categories = saved_categories(state["categories"], columns.width)
         self.keep(
             columns,
             Prototypes(mapping, points, state["targets"], counts, usual, **more),
