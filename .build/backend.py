@@ -15,8 +15,6 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from package_page import package_page
-
 ROOT = Path(__file__).resolve().parents[1]
 VERSION = re.findall(
     r'__version__ = "(.*)"', (ROOT / "centroidsim/__init__.py").read_text("utf-8")
@@ -89,7 +87,13 @@ def _metadata() -> str:
         f"Requires-Python: {python}",
         "Description-Content-Type: text/markdown",
     ]
-    return "\n".join(fields) + "\n\n" + package_page(ROOT)
+    return "\n".join(fields) + "\n\n" + _page()
+
+
+def _page() -> str:
+    """The README, less its links to files, which would lead nowhere on the package's own page."""
+    text = re.sub(r"!\[.*?\]\(.*?\)", "", (ROOT / "README.md").read_text("utf-8"))
+    return re.sub(r"\[([^\[\]]+)\]\([\w./#-]*\)", r"\1", text)
 
 
 def _wheel(folder: str, files: dict[str, bytes]) -> str:

@@ -3,7 +3,7 @@
 # This file keeps to what Python 2 can parse, so that any old Python gets as far as the check.
 import sys
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 if sys.version_info < (3, 8):  # noqa: UP036
     sys.exit(
@@ -11,41 +11,41 @@ if sys.version_info < (3, 8):  # noqa: UP036
     )
 
 _MODULES = {
-    "classroom": "find_class_averages most_similar_cosine most_similar_euclid "
+    "workflows.averaging": "find_class_averages most_similar_cosine most_similar_euclid "
     "most_similar_manhattan",
     "data.dataset": "Dataset",
     "errors": "CentroidsimError CsvError DataWarning",
     "evaluation.clusters": "choose_k silhouette_score suggest_eps",
     "evaluation.report": "Report",
-    "evaluation.scores": "accuracy_score confusion_matrix cross_val_score",
-    "evaluation.splitting": "train_test_split",
+    "selection.scores": "accuracy_score confusion_matrix",
+    "selection.validation": "cross_val_score",
+    "selection.splitting": "train_test_split",
     "export.c": "export_c",
     "export.files": "export_file",
     "export.python": "export_python heap_bytes",
     "export.tables": "table_bytes",
-    "learning.metrics": "discriminant gower mahalanobis relevance standardized",
-    "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski "
-    "register_metric",
-    "models.centroid": "NearestCentroid",
-    "models.dbscan": "DBSCAN",
-    "models.kmeans": "KMeans",
-    "models.knn": "KNeighborsClassifier KNeighborsRegressor",
-    "models.mahalanobis": "MahalanobisCentroid",
-    "models.novelty": "NoveltyDetector",
-    "models.pipeline": "Pipeline make_pipeline",
-    "models.reasons": "Explanation",
+    "features.catalog": "discriminant gower mahalanobis register_metric relevance standardized",
+    "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski",
+    "estimators.centroid": "NearestCentroid",
+    "estimators.dbscan": "DBSCAN",
+    "estimators.kmeans": "KMeans",
+    "estimators.knn": "KNeighborsClassifier KNeighborsRegressor",
+    "estimators.mahalanobis": "MahalanobisCentroid",
+    "estimators.novelty": "NoveltyDetector",
+    "estimators.pipeline": "Pipeline make_pipeline",
+    "core.reasons": "Explanation",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
     "plot.points": "kdtree_plot neighbors_plot scatter",
     "plot.results": "confusion_plot reason_plot score_plot",
     "reading.functions": "iter_csv read_csv",
     "samples": "load_iris load_penguins",
-    "search.index": "Neighbor NeighborIndex",
-    "search.pairwise": "pairwise_distances similarity_matrix",
+    "index": "Neighbor NeighborIndex",
+    "pairwise": "pairwise_distances similarity_matrix",
     "selection.auto": "AutoClassifier AutoRegressor",
     "storage": "load save",
-    "transforms.encoding": "OneHotEncoder",
-    "transforms.scaling": "MinMaxScaler StandardScaler",
+    "estimators.encoding": "OneHotEncoder",
+    "estimators.scaling": "MinMaxScaler StandardScaler",
     "vectors": "acos cosine_similarity dot jaccard_similarity norm",
     "workflows.classifying": "classify_csv",
     "workflows.clustering": "cluster",
@@ -60,32 +60,40 @@ _MODULE_OF = {name: module for module, names in _MODULES.items() for name in nam
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .classroom import find_class_averages as find_class_averages
-    from .classroom import most_similar_cosine as most_similar_cosine
-    from .classroom import most_similar_euclid as most_similar_euclid
-    from .classroom import most_similar_manhattan as most_similar_manhattan
+    from .core.reasons import Explanation as Explanation
     from .data.dataset import Dataset as Dataset
     from .errors import CentroidsimError as CentroidsimError
     from .errors import CsvError as CsvError
     from .errors import DataWarning as DataWarning
+    from .estimators.centroid import NearestCentroid as NearestCentroid
+    from .estimators.dbscan import DBSCAN as DBSCAN
+    from .estimators.encoding import OneHotEncoder as OneHotEncoder
+    from .estimators.kmeans import KMeans as KMeans
+    from .estimators.knn import KNeighborsClassifier as KNeighborsClassifier
+    from .estimators.knn import KNeighborsRegressor as KNeighborsRegressor
+    from .estimators.mahalanobis import MahalanobisCentroid as MahalanobisCentroid
+    from .estimators.novelty import NoveltyDetector as NoveltyDetector
+    from .estimators.pipeline import Pipeline as Pipeline
+    from .estimators.pipeline import make_pipeline as make_pipeline
+    from .estimators.scaling import MinMaxScaler as MinMaxScaler
+    from .estimators.scaling import StandardScaler as StandardScaler
     from .evaluation.clusters import choose_k as choose_k
     from .evaluation.clusters import silhouette_score as silhouette_score
     from .evaluation.clusters import suggest_eps as suggest_eps
     from .evaluation.report import Report as Report
-    from .evaluation.scores import accuracy_score as accuracy_score
-    from .evaluation.scores import confusion_matrix as confusion_matrix
-    from .evaluation.scores import cross_val_score as cross_val_score
-    from .evaluation.splitting import train_test_split as train_test_split
     from .export.c import export_c as export_c
     from .export.files import export_file as export_file
     from .export.python import export_python as export_python
     from .export.python import heap_bytes as heap_bytes
     from .export.tables import table_bytes as table_bytes
-    from .learning.metrics import discriminant as discriminant
-    from .learning.metrics import gower as gower
-    from .learning.metrics import mahalanobis as mahalanobis
-    from .learning.metrics import relevance as relevance
-    from .learning.metrics import standardized as standardized
+    from .features.catalog import discriminant as discriminant
+    from .features.catalog import gower as gower
+    from .features.catalog import mahalanobis as mahalanobis
+    from .features.catalog import register_metric as register_metric
+    from .features.catalog import relevance as relevance
+    from .features.catalog import standardized as standardized
+    from .index import Neighbor as Neighbor
+    from .index import NeighborIndex as NeighborIndex
     from .metrics import Metric as Metric
     from .metrics import angle as angle
     from .metrics import chebyshev as chebyshev
@@ -95,17 +103,8 @@ if TYPE_CHECKING:
     from .metrics import jaccard as jaccard
     from .metrics import manhattan as manhattan
     from .metrics import minkowski as minkowski
-    from .metrics import register_metric as register_metric
-    from .models.centroid import NearestCentroid as NearestCentroid
-    from .models.dbscan import DBSCAN as DBSCAN
-    from .models.kmeans import KMeans as KMeans
-    from .models.knn import KNeighborsClassifier as KNeighborsClassifier
-    from .models.knn import KNeighborsRegressor as KNeighborsRegressor
-    from .models.mahalanobis import MahalanobisCentroid as MahalanobisCentroid
-    from .models.novelty import NoveltyDetector as NoveltyDetector
-    from .models.pipeline import Pipeline as Pipeline
-    from .models.pipeline import make_pipeline as make_pipeline
-    from .models.reasons import Explanation as Explanation
+    from .pairwise import pairwise_distances as pairwise_distances
+    from .pairwise import similarity_matrix as similarity_matrix
     from .plot.figure import Figure as Figure
     from .plot.heat import heatmap as heatmap
     from .plot.points import kdtree_plot as kdtree_plot
@@ -118,22 +117,23 @@ if TYPE_CHECKING:
     from .reading.functions import read_csv as read_csv
     from .samples import load_iris as load_iris
     from .samples import load_penguins as load_penguins
-    from .search.index import Neighbor as Neighbor
-    from .search.index import NeighborIndex as NeighborIndex
-    from .search.pairwise import pairwise_distances as pairwise_distances
-    from .search.pairwise import similarity_matrix as similarity_matrix
     from .selection.auto import AutoClassifier as AutoClassifier
     from .selection.auto import AutoRegressor as AutoRegressor
+    from .selection.scores import accuracy_score as accuracy_score
+    from .selection.scores import confusion_matrix as confusion_matrix
+    from .selection.splitting import train_test_split as train_test_split
+    from .selection.validation import cross_val_score as cross_val_score
     from .storage import load as load
     from .storage import save as save
-    from .transforms.encoding import OneHotEncoder as OneHotEncoder
-    from .transforms.scaling import MinMaxScaler as MinMaxScaler
-    from .transforms.scaling import StandardScaler as StandardScaler
     from .vectors import acos as acos
     from .vectors import cosine_similarity as cosine_similarity
     from .vectors import dot as dot
     from .vectors import jaccard_similarity as jaccard_similarity
     from .vectors import norm as norm
+    from .workflows.averaging import find_class_averages as find_class_averages
+    from .workflows.averaging import most_similar_cosine as most_similar_cosine
+    from .workflows.averaging import most_similar_euclid as most_similar_euclid
+    from .workflows.averaging import most_similar_manhattan as most_similar_manhattan
     from .workflows.classifying import classify_csv as classify_csv
     from .workflows.clustering import cluster as cluster
     from .workflows.comparing import evaluate as evaluate

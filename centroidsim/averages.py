@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import accumulate
-from math import frexp, fsum, inf, ldexp, sqrt
+from math import frexp, fsum, inf, isfinite, ldexp, sqrt
 from operator import add, mul, neg
 from typing import Any, NamedTuple
 
-from .data.cells import ANY, Row, all_finite, check_vector
+from .data.cells import ANY, Row, check_numbers, check_vector
 from .data.columns import pick
 from .data.labels import check_comparable, grouped, in_order
+from .data.target import Target
 from .errors import CentroidsimError, require
 from .formulas import unit
 from .metrics import Center
@@ -43,6 +44,11 @@ class Total(NamedTuple):
         return cls(len(rows), list(map(len, columns)), list(map(_add_up, columns)))
 
     @classmethod
+    def of_mean(cls, mean: Row, size: float) -> Total:
+        """The total of so many rows that have this mean."""
+        return cls(size, [size] * len(mean), [(size * x, 0.0) for x in mean])
+
+    @classmethod
     def weighted(cls, rows: Sequence[Row], weights: Sequence[float]) -> Total:
         """The total of rows that each count as so many."""
         columns = [
@@ -53,14 +59,11 @@ class Total(NamedTuple):
             fsum(weights), counts, [_add_up([x * w for x, w in column]) for column in columns]
         )
 
-    @classmethod
-    def checked(cls, size: Any, counts: Any, sums: Any) -> Total:
-        """A saved total."""
-        holds = (
-            all_finite([size, *counts]) and size > 0 and all(0 <= count <= size for count in counts)
-        )
-        require(holds, "bad counts")
-        return cls(size, counts, sums)
+    def check(self, width: int) -> None:
+        """Refuse a saved total that is damaged, or that is not for rows of this width."""
+        size, *counts = check_numbers([self.size, *self.counts], width + 1)
+        require(size > 0 and all(0 <= count <= size for count in counts), "bad counts")
+        require(len(self.sums) == width == len(self.mean()), "bad sums")
 
     def move(self, joined: Sequence[Row], left: Sequence[Row]) -> Total:
         """The total after some rows with no gaps have joined, and others have left."""
@@ -98,13 +101,9 @@ def _add_up(terms: Sequence[float]) -> tuple[float, float]:
     return high + low, low - ((high + low) - high)
 
 
-def class_totals(
-    rows: Sequence[Row],
-    labels: Sequence[Any],
-    has_gaps: bool = False,
-    weights: Sequence[float] | None = None,
-) -> dict[Any, Total]:
+def class_totals(rows: Sequence[Row], target: Target, has_gaps: bool = False) -> dict[Any, Total]:
     """The total of each class's rows."""
+    labels, _, weights = target
     classes = grouped(rows, labels)
     if weights:
         return {c: Total.weighted(classes[c], own) for c, own in grouped(weights, labels).items()}
@@ -118,13 +117,13 @@ def merged(ours: dict[Any, Total], theirs: dict[Any, Total]) -> dict[Any, Total]
     return {**ours, **theirs, **both}
 
 
-def class_means(totals: dict[Any, Total]) -> dict[Any, Row]:
+def class_means(totals: Sequence[Total]) -> list[Row]:
     """Each class's mean. Where a class has no value, it takes the mean of the whole column."""
-    means: dict[Any, Row] = {label: total.mean() for label, total in totals.items()}
-    if all(all(total.counts) for total in totals.values()):
+    means: list[Row] = [total.mean() for total in totals]
+    if all(all(total.counts) for total in totals):
         return means
-    overall = reduce(Total.merge, totals.values()).mean()
-    return {label: filled(row, overall) for label, row in means.items()}
+    overall = reduce(Total.merge, totals).mean()
+    return [filled(row, overall) for row in means]
 
 
 def present(column: Iterable[Any]) -> list[Any]:
@@ -175,6 +174,12 @@ def mean_and_deviation(
 def is_rounding(spread: float, size: float) -> bool:
     """Whether values of this size differ by no more than rounding, as 0.3 and 0.1 + 0.2 do."""
     return spread <= 4 * ulp(size)
+
+
+def refuse_vast_span(low: float, high: float, column: str | int) -> None:
+    """Refuse a column whose values cannot be subtracted from each other."""
+    if not isfinite(high - low):
+        raise CentroidsimError("it spans more than a float can hold", column=column)
 
 
 def mode(rows: Sequence[Row]) -> list[Any]:

@@ -1,56 +1,82 @@
-"""The four classroom functions: average each class of a file, then ask which is most similar."""
+"""The lesson: each of centroidsim's methods as a textbook gives it, on plain lists.
+
+A `distance` is any function of two rows, such as `formulas.euclidean`. The real models add checks
+and speed, and the tests hold them to the answers that these functions give.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .averages import Total, class_totals, merged
-from .data.cells import Row, as_list
-from .data.labels import check_labels, in_order
-from .metrics import Distance, cosine, euclidean, manhattan
-from .reading.functions import read_plain
-from .reading.sources import Source
+from .formulas import Formula, Vector
 
 
-def find_class_averages(path: Source) -> list[list[Any]]:
-    """For each class, its averages to three places and then its label.
+def centroids(rows: Iterable[Vector], labels: Iterable[Any]) -> dict[Any, list[float]]:
+    """The average row of each label.
 
-    The file has no header, its last column is the label, and every other column is a number.
+    >>> centroids([[1, 2], [3, 4], [10, 10]], ["small", "small", "large"])
+    {'small': [2.0, 3.0], 'large': [10.0, 10.0]}
     """
-    totals: dict[Any, Total] = {}
-    for chunk in read_plain(path):
-        totals = merged(totals, class_totals(chunk.X, chunk.y or []))
-    return [[*(round(x, 3) for x in totals[label].mean()), label] for label in sorted(totals)]
+    totals: dict[Any, list[float]] = {}
+    counts: dict[Any, int] = {}
+    for row, label in zip(rows, labels):
+        if label not in totals:
+            totals[label], counts[label] = [0.0] * len(row), 0
+        totals[label] = [total + x for total, x in zip(totals[label], row)]
+        counts[label] += 1
+    return {label: [total / counts[label] for total in totals[label]] for label in totals}
 
 
-def most_similar_cosine(averages: Iterable[Row], vector: Row) -> Any:
-    """The label of the average at the smallest angle to `vector`."""
-    return _most_similar(averages, vector, cosine)
+def nearest_centroid(centroids: dict[Any, Any], query: Vector, distance: Formula) -> Any:
+    """The label of the centroid that is nearest to the query. Of equals, the first wins.
 
-
-def most_similar_euclid(averages: Iterable[Row], vector: Row) -> Any:
-    """The label of the average nearest to `vector` in a straight line.
-
-    >>> most_similar_euclid([[1.0, 1.0, "small"], [8.0, 9.0, "large"]], [7, 7])
-    'large'
+    >>> from centroidsim.formulas import euclidean
+    >>> nearest_centroid({"small": [2, 3], "large": [10, 10]}, [4, 4], euclidean)
+    'small'
     """
-    return _most_similar(averages, vector, euclidean)
+    distances = {label: distance(query, centroid) for label, centroid in centroids.items()}
+    return min(distances, key=lambda label: distances[label])
 
 
-def most_similar_manhattan(averages: Iterable[Row], vector: Row) -> Any:
-    """The label of the average with the smallest sum of differences from `vector`."""
-    return _most_similar(averages, vector, manhattan)
+def nearest_neighbors(
+    rows: Sequence[Vector], query: Vector, k: int, distance: Formula
+) -> list[int]:
+    """The numbers of the k rows that are nearest to the query, nearest first.
+
+    >>> from centroidsim.formulas import manhattan
+    >>> nearest_neighbors([[1], [9], [5]], [8], 2, manhattan)
+    [1, 2]
+    """
+    distances = [distance(query, row) for row in rows]
+    return sorted(range(len(rows)), key=lambda number: distances[number])[:k]
 
 
-def _most_similar(averages: Iterable[Row], vector: Row, metric: Distance) -> Any:
-    """Measure the vector against each average, and give the label of the nearest."""
-    distances = {label: metric(vector, average) for label, average in _by_label(averages).items()}
-    return min(in_order(distances), key=distances.__getitem__)
+def vote(labels: Iterable[Any]) -> Any:
+    """The commonest label. Of equals, the first wins.
+
+    >>> vote(["cat", "dog", "dog"])
+    'dog'
+    """
+    counts: dict[Any, int] = {}
+    for label in labels:
+        counts[label] = counts.get(label, 0) + 1
+    return max(counts, key=lambda label: counts[label])
 
 
-def _by_label(averages: Iterable[Row]) -> dict[Any, Row]:
-    wanted = "rows of numbers that each end with a label"
-    rows = [as_list(row, "averages", wanted) for row in as_list(averages, "averages", wanted)]
-    labels = check_labels([row.pop() if row else None for row in rows])
-    return dict(zip(labels, rows))
+def k_means(rows: Sequence[Vector], centers: Sequence[Vector], distance: Formula) -> list[Vector]:
+    """Give each row to its nearest centre, move each centre to its rows' average, and repeat.
+
+    >>> from centroidsim.formulas import euclidean
+    >>> k_means([[0], [2], [10], [12]], [[0], [1]], euclidean)
+    [[1.0], [11.0]]
+    """
+    numbered: dict[int, Vector] = {number: list(center) for number, center in enumerate(centers)}
+    seen: list[list[int]] = []
+    while True:
+        clusters = [nearest_centroid(numbered, row, distance) for row in rows]
+        # Under some distances the rows go round in a circle, so any repeat ends the rounds.
+        if clusters in seen:
+            return list(numbered.values())
+        seen.append(clusters)
+        numbered.update(centroids(rows, clusters))

@@ -1,18 +1,18 @@
-"""The Metric protocol, the built-in metrics, and their names."""
+"""The Metric protocol, the built-in metrics, and what is known about each."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
 from functools import partial
 from math import inf
-from typing import Any, Callable, List, Protocol, Union, cast, runtime_checkable
+from typing import Any, Callable, List, Protocol, Union, runtime_checkable
 
 from . import formulas
-from .data.cells import ANY, BITS, DIRECTIONS, MIXED, NUMBERS, CellRule, Row, all_finite, check_pair
-from .errors import CentroidsimError, brief, check_choice, check_number, listing
+from .data.cells import ANY, BITS, DIRECTIONS, NUMBERS, CellRule, Row, all_finite, check_pair
+from .errors import CentroidsimError, brief, check_choice, check_number
+from .formulas import Formula
 
 Center = Union[str, Callable[[List[Row]], Row]]
-Formula = Callable[[Row, Row], float]
 CENTERS = ("mean", "median", "mode", "direction")
 
 
@@ -44,13 +44,18 @@ class Distance:
     `center` is the centre of a cluster and `class_center` that of a class. If the distance is a
     sum with a term for each column, or with `root` its square root, `sum_of_terms` gives that sum.
     If `numbers` is set, only so many columns are numbers, and each of the rest adds `mismatch`
-    where it differs.
+    where it differs. `settings` holds the formula's other arguments. `owner` is the user's own
+    metric, or None for one of ours.
+
+    A fitted metric has a `mapping` from rows to points, and `plain` is what measures those.
     """
+
+    mapping: Any = None
 
     def __init__(
         self,
         name: str,
-        formula: Formula,
+        formula: Callable[..., float],
         cells: CellRule = NUMBERS,
         *,
         family: str | None = None,
@@ -61,9 +66,13 @@ class Distance:
         root: bool = False,
         numbers: int | None = None,
         mismatch: float = 1.0,
+        settings: dict[str, Any] | None = None,
+        owner: Any = None,
     ) -> None:
         self.name = name
-        self.formula = formula
+        self.formula: Formula = partial(formula, **settings) if settings else formula
+        self.settings = settings or {}
+        self.owner = owner
         self.cells = cells
         self.family = family or name
         self.center = center
@@ -102,14 +111,14 @@ class Distance:
         return not self.builtin or self.center == "typical"
 
     @property
-    def owner(self) -> Any:
-        """The user's own metric, or None for one of ours."""
-        return None if self.builtin else cast(Any, self.formula).args[0]
+    def plain(self) -> Distance:
+        """The metric that measures points."""
+        return self
 
     @property
     def needs_fitting(self) -> bool:
         """Whether it must see a table before it can measure."""
-        return isinstance(self, Unfitted) or hasattr(self.owner, "fit")
+        return hasattr(self.owner, "fit")
 
     def same_as(self, other: Distance) -> bool:
         """Whether both measure alike. A copy of a user's metric counts as the same."""
@@ -147,26 +156,14 @@ class Distance:
         return NUMBERS if center in ("mean", "median") and takes_any else self.cells
 
 
-class Unfitted(Distance):
-    """Stands for one of the learned metrics until a model has fitted it."""
-
-    def __init__(self, name: str) -> None:
-        cells = ANY if name in ONE_HOT else MIXED
-        super().__init__(name, self.__call__, cells, center="typical", class_center="typical")
-
-    def __call__(self, a: Any, b: Any) -> float:
-        remedy = "pass it to a model, or call its fit(X, y) for the fitted metric"
-        raise CentroidsimError(f"the metric {self.name!r} must first be fitted to a table", remedy)
-
-
 euclidean = Distance(
-    "euclidean", formulas.euclidean, sum_of_terms=formulas.squared_euclidean, root=True
+    "euclidean", formulas.safe_euclidean, sum_of_terms=formulas.squared_euclidean, root=True
 )
 manhattan = Distance(
     "manhattan", formulas.manhattan, center="median", sum_of_terms=formulas.manhattan
 )
 chebyshev = Distance("chebyshev", formulas.chebyshev)
-cosine = Distance("cosine", formulas.cosine, DIRECTIONS, center="direction")
+cosine = Distance("cosine", formulas.safe_cosine_distance, DIRECTIONS, center="direction")
 angle = Distance("angle", formulas.angle, DIRECTIONS, center="direction")
 hamming = Distance(
     "hamming",
@@ -180,11 +177,6 @@ hamming = Distance(
 jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
 
 BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
-ALIASES = {"cityblock": "manhattan", "l1": "manhattan", "l2": "euclidean"}
-LEARNED = ("gower", "standardized", "mahalanobis", "relevance", "discriminant")
-ONE_HOT = ("euclidean on one-hot", "manhattan on one-hot")
-"""These give the distances that one-hot columns would, without making the columns."""
-_registered: dict[str, Metric] = {}
 
 
 def minkowski(p: float) -> Distance:
@@ -197,60 +189,7 @@ def minkowski(p: float) -> Distance:
     if p in (1, 2, inf):
         return {1: manhattan, 2: euclidean, inf: chebyshev}[p]
     name = f"minkowski:{int(p) if p.is_integer() and p < 1e16 else p!r}"
-    return Distance(name, partial(formulas.minkowski, p=p), family="minkowski")
-
-
-def register_metric(name: str, metric: Metric) -> None:
-    """Give a metric a name that every `metric=` accepts, and that a saved model can carry."""
-    if not isinstance(name, str) or not name or is_builtin_name(name):
-        raise CentroidsimError(f"a metric needs a name that no built-in has; got {brief(name)}")
-    _as_distance(metric, name)
-    _registered[name] = metric
-
-
-def is_builtin_name(name: str) -> bool:
-    """Whether a name belongs to one of our metrics."""
-    return name in BUILTIN or name in LEARNED + ONE_HOT or name.partition(":")[0] == "minkowski"
-
-
-def resolve(metric: str | Metric) -> Distance:
-    """The Distance for whatever was passed as `metric=`."""
-    if not isinstance(metric, str):
-        names = [name for name, known in _registered.items() if known is metric]
-        return _as_distance(metric, names[0] if names else "")
-    # A name that a user has registered comes before one that is only another word for ours.
-    metric = metric if metric in _registered else ALIASES.get(metric, metric)
-    if metric in BUILTIN:
-        return BUILTIN[metric]
-    if metric in LEARNED + ONE_HOT:
-        return Unfitted(metric)
-    if metric in _registered:
-        return _as_distance(_registered[metric], metric)
-    family, _, order = metric.partition(":")
-    if family == "minkowski" and order.replace(".", "", 1).isdecimal():
-        return minkowski(float(order))
-    known = listing([*BUILTIN, "minkowski:3", *LEARNED, *_registered], most=30)
-    raise CentroidsimError(f"unknown metric {brief(metric)}", f"choose from {known}")
-
-
-class MetricNeeded(CentroidsimError):
-    """The metric passed to `load`, or the lack of one, does not suit the saved model."""
-
-
-def saved_metric(saved: str | None, given: str | Metric | None) -> str | Metric:
-    """The metric for a model that was saved with this name, when the caller has `given` one."""
-    if saved is not None and is_builtin_name(saved):
-        if given is not None and resolve(given).name != saved:
-            raise MetricNeeded(f"the model was fitted with {saved}", "leave out {metric}")
-        return saved
-    if given is not None:
-        return given
-    if saved is None or saved not in _registered:
-        raise MetricNeeded(
-            "the model uses your own metric" + (f", {brief(saved)}" if saved else ""),
-            "pass it again with {metric}, or register it under that name",
-        )
-    return saved
+    return Distance(name, formulas.minkowski, family="minkowski", settings={"p": p})
 
 
 def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
@@ -261,7 +200,8 @@ def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
     return [item in a for item in items], [item in b for item in items]
 
 
-def _as_distance(metric: Any, name: str) -> Distance:
+def as_distance(metric: Any, name: str) -> Distance:
+    """The Distance for a metric that a user passed, to be known by this name."""
     if isinstance(metric, Distance):
         return metric
     if not (callable(metric) or hasattr(metric, "fit")):
@@ -284,6 +224,7 @@ def _as_distance(metric: Any, name: str) -> Distance:
         center=center,
         class_center=center,
         symmetric=bool(getattr(metric, "symmetric", False)),
+        owner=metric,
     )
 
 

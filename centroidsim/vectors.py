@@ -27,7 +27,7 @@ def norm(a: Row, p: float = 2) -> float:
     (5.0, 7.0)
     """
     a = check_vector(a, NUMBERS, "the vector")
-    return formulas.norm(a) if p == 2 else minkowski(p).formula(a, [0.0] * len(a))
+    return formulas.safe_norm(a) if p == 2 else minkowski(p).formula(a, [0.0] * len(a))
 
 
 def acos(x: float) -> float:
@@ -48,7 +48,7 @@ def cosine_similarity(a: Row, b: Row) -> float:
     >>> cosine_similarity([3, 4], [1, 0])
     0.6
     """
-    return formulas.cosine_similarity(*check_pair(a, b, DIRECTIONS))
+    return formulas.safe_cosine_similarity(*check_pair(a, b, DIRECTIONS))
 
 
 def jaccard_similarity(a: Row | Set[Any], b: Row | Set[Any]) -> float:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import centroidsim as cs
 
-from .support import need_program, need_system
+from .helpers import need_program, need_system
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 STANDARD = {"gcc": ["-std=c99", "-pedantic", "-Wno-overlength-strings"], "g++": ["-x", "c++"]}

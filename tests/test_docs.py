@@ -14,7 +14,7 @@ from random import Random
 import centroidsim as cs
 
 from .boards import program, run_c
-from .support import ROOT, Case, need, need_program, python, run
+from .helpers import ROOT, Case, need, need_program, python, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 POINTS = [[random.random(), random.random()] for random in [Random(3)] for _ in range(10)]

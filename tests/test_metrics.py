@@ -7,7 +7,7 @@ from random import Random
 
 import centroidsim as cs
 
-from .support import Case, column
+from .helpers import Case, column
 
 NUMERIC = cs.euclidean, cs.manhattan, cs.chebyshev, cs.minkowski(3), cs.cosine, cs.angle
 

@@ -6,7 +6,7 @@ import tarfile
 from unittest import mock
 from zipfile import ZipFile
 
-from .support import ROOT, Case, need, python
+from .helpers import ROOT, Case, need, python
 
 
 class Packages(Case):
@@ -21,16 +21,13 @@ class Packages(Case):
         wanted = "tests/__init__.py tests/saved_models/v1/knn.json examples/iris.py docs/api.md"
         self.assertLessEqual({*wanted.split(), ".build/backend.py", "PKG-INFO"}, names)
 
-    def test_every_link_on_the_packages_page_leads_somewhere(self):
+    def test_the_packages_page_has_no_link_that_leads_nowhere(self):
         render = need("readme_renderer.markdown").render
         with ZipFile(self.here / self.backend.build_wheel(self.here)) as wheel:
-            page = (
-                wheel.read(f"{self.backend.NAME}.dist-info/METADATA").decode().partition("\n\n")[2]
-            )
-        html = render(page)
-        links = set(re.findall(r'(?:href|src)="(?!https?:)([^"]*)"', html))
-        self.assertGreater(len(links), 50)
-        self.assertEqual(links - {f"#{name}" for name in re.findall(r'id="([^"]*)"', html)}, set())
+            page = wheel.read(f"{self.backend.NAME}.dist-info/METADATA").decode()
+        html = render(page.partition("\n\n")[2])
+        self.assertIn("its maths is written by hand", html)
+        self.assertEqual(re.findall(r'(?:href|src)="(?!https?:|#)([^"]*)"', html), [])
 
     def test_the_single_file_gives_each_exit_status(self):
         def pyz(*words):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ..errors import CentroidsimError, Message
+from ..features.catalog import metric_names
 from ..reading.options import Options
 from ..reading.vector import split_cells
 
@@ -125,10 +126,7 @@ def add_scale(parser: Parser, default: str = "none") -> None:
 def add_metric(parser: Parser, default: str = "euclidean") -> None:
     """--metric."""
     parser.add_argument(
-        "--metric",
-        help="euclidean, manhattan, chebyshev, minkowski:P, cosine, angle, hamming, jaccard, "
-        "gower, standardized, mahalanobis, relevance, discriminant, "
-        f"or module:function (default: {default})",
+        "--metric", help=f"{', '.join(metric_names())}, or module:function (default: {default})"
     )
 
 

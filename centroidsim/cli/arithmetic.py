@@ -7,6 +7,7 @@ from math import degrees
 from typing import Any
 
 from .. import formulas
+from ..classroom import nearest_centroid
 from ..data.cells import Row
 from ..data.columns import pick
 
@@ -15,20 +16,23 @@ def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> I
     """Lines that go from the query q and each class average c to the three distances."""
     kept = [at for at, value in enumerate(query) if value is not None]
     query, centroids = pick(query, kept), [pick(centroid, kept) for centroid in centroids]
-    q_length = formulas.norm(query)
+    q_length = formulas.safe_norm(query)
     yield ""
     yield f"q = {_vector(query)}"
     yield f"|q| = sqrt({_sum('{0}^2', query)}) = {q_length:.6g}"
     for label, c in zip(classes, centroids):
-        product, c_length = formulas.dot(query, c), formulas.norm(c)
-        straight = formulas.euclidean(query, c)
+        product, c_length = formulas.dot(query, c), formulas.safe_norm(c)
+        straight = formulas.safe_euclidean(query, c)
         gaps = [abs(x - y) for x, y in zip(query, c)]
         yield ""
         yield f"{label}: c = {_vector(c)}"
         yield f"  q.c       = {_sum('{0}*{1}', query, c)} = {product:.6g}"
         yield f"  |c|       = sqrt({_sum('{0}^2', c)}) = {c_length:.6g}"
         if q_length and c_length:
-            cosine, angle = formulas.cosine_similarity(query, c), degrees(formulas.angle(query, c))
+            cosine, angle = (
+                formulas.safe_cosine_similarity(query, c),
+                degrees(formulas.angle(query, c)),
+            )
             yield f"  cosine    = {product:.6g} / ({q_length:.6g} * {c_length:.6g}) = {cosine:.8g}"
             yield f"  angle     = acos({cosine:.8g}) = {angle:.3f} degrees"
         else:
@@ -37,6 +41,13 @@ def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> I
         yield f"            = sqrt({formulas.dot(gaps, gaps):.6g}) = {straight:.6g}"
         yield f"  manhattan = {_sum('|{0} - {1}|', query, c)}"
         yield f"            = {_sum('{0}', gaps)} = {formulas.manhattan(query, c):.6g}"
+    yield ""
+    averages = dict(zip(classes, centroids))
+    directions = {label: c for label, c in averages.items() if q_length and any(c)}
+    if directions:
+        yield f"the least angle is to {nearest_centroid(directions, query, formulas.angle)}"
+    for name, distance in ("euclidean", formulas.safe_euclidean), ("manhattan", formulas.manhattan):
+        yield f"the least {name} distance is to {nearest_centroid(averages, query, distance)}"
 
 
 def _vector(values: Row) -> str:

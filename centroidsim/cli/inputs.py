@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from ..errors import CentroidsimError, brief
-from ..metrics import is_builtin_name, register_metric
+from ..features.catalog import is_builtin_name, register_metric
 from ..reading.sources import Source, Stream
 from ..support.files import check_svg_name, refuse_read_only
 from .arguments import given

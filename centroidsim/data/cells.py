@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import chain
 from math import isfinite
-from typing import Any, NamedTuple, Sequence
+from typing import Any, NamedTuple, Sequence, cast
 
 from .. import formulas
-from ..errors import CentroidsimError, brief, counted
+from ..errors import CentroidsimError, brief, counted, require
 
 Row = Sequence[Any]
 
@@ -81,6 +81,15 @@ def is_gap(value: Any) -> bool:
         return value is None or bool(value != value)
     except (TypeError, ValueError, ArithmeticError):
         return True
+
+
+def is_hashable(value: Any) -> bool:
+    """Whether a value can be a label or a category, which a list cannot."""
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
 
 
 def is_gap_marker(cell: str) -> bool:
@@ -196,7 +205,7 @@ def _check_row(row: Row, cells: CellRule, names: Sequence[str | int] | None) -> 
     for column, cell in enumerate(row):
         try:
             checked.append(_check_cell(cell, cells.numeric))
-            if cells.takes_categories and not isinstance(checked[-1], Hashable):
+            if cells.takes_categories and not is_hashable(checked[-1]):
                 raise CentroidsimError(
                     f"found {brief(cell)} where a number or a category is needed"
                 )
@@ -242,3 +251,10 @@ def _as_float(cell: Any) -> float:
         raise CentroidsimError("the number is too large for a float") from None
     except (TypeError, ValueError):
         raise CentroidsimError(f"found {brief(cell)} where a number is needed") from None
+
+
+def check_numbers(values: Any, count: int | None = None) -> list[float]:
+    """A saved list of finite numbers, of which there must be any `count`."""
+    require(type(values) is list and all_finite(values), "expected a list of numbers")
+    require(count in (None, len(values)), "a list has the wrong length")
+    return cast("list[float]", values)

@@ -29,6 +29,10 @@ class Columns(NamedTuple):
         """Each column's `key`, as text."""
         return [str(self.key(at)) for at in range(self.width)]
 
+    def are_those_of(self, other: Columns) -> bool:
+        """Whether both have the same columns in the same order."""
+        return self.width == other.width and self.names == other.names
+
     def matched_to(self, fitted: Columns) -> list[int]:
         """Where each fitted column stands among these: by name if both have names."""
         if self.names and fitted.names:
@@ -88,6 +92,16 @@ def locate(wanted: Any, among: Columns) -> list[int]:
 def pick(items: Sequence[Any], positions: Iterable[int]) -> list[Any]:
     """The items at these positions."""
     return [items[at] for at in positions]
+
+
+def placed(items: list[Any], positions: Sequence[int], size: int, otherwise: Any) -> list[Any]:
+    """A list of `size` with the items at these rising positions, and `otherwise` at the rest."""
+    if len(positions) == size:
+        return items
+    everything = [otherwise] * size
+    for at, item in zip(positions, items):
+        everything[at] = item
+    return everything
 
 
 def _locate_loosely(column: Any, among: Columns, loose: dict[str, list[int]]) -> int:

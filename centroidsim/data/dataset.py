@@ -9,6 +9,7 @@ from ..errors import CentroidsimError, brief, counted, listing, suggestion
 from .cells import ANY, NUMBERS, Row, all_finite, check_cells, holds_text
 from .columns import Columns, locate, loose_name, pick
 from .labels import check_labels
+from .rows import aligned, check_names, refuse_flat, rows_of
 from .schema import Schema
 
 _FOR_EACH_ROW = ("y", "lines", "names", "row_numbers", "cells")
@@ -46,14 +47,20 @@ class Dataset(Sequence[Row]):
     categories: Categories | None = None
     source: Schema | None = None
     in_time_order = False
+    task: str | None = None
+    """Whether the labels are classes or amounts, if reading the file has settled that."""
     has_gaps = False
     """Set by `check_table`, for inner code."""
 
     def __init__(self, X: Any, y: Any = None, feature_names: Iterable[str] | None = None) -> None:
-        from .checks import check_names, check_table
-
-        data = check_table(X, cells=ANY)
-        vars(self).update(vars(data.copy_with(data.X, data.feature_names)))
+        self.notes = []
+        if isinstance(X, Dataset):
+            vars(self).update(vars(X.copy_with(X.X, X.feature_names)))
+        else:
+            self.X, self.feature_names = rows_of(X)
+        refuse_flat(self.X)
+        rows, self.feature_names = aligned(self.X, self.feature_names, None, self.where)
+        self.X, self.has_gaps = check_cells(rows, ANY, self.where, self.feature_names)
         if y is not None:
             self.y = check_labels(y, len(self), gaps=True)
         if feature_names is not None:
@@ -140,6 +147,10 @@ class Dataset(Sequence[Row]):
             columns = [pick(column, rows) for column in self.categories.columns]
             part.categories = self.categories._replace(columns=columns)
         return part
+
+    def only(self, rows: Sequence[int]) -> Dataset:
+        """`share` for rising row numbers, which costs nothing if they are all of them."""
+        return self if len(rows) == len(self) else self.share(rows)
 
     def extend(self, other: Dataset) -> None:
         """Add the rows of a Dataset that has the same columns."""

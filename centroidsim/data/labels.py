@@ -11,7 +11,7 @@ from operator import eq, mul
 from typing import Any, TypeVar
 
 from ..errors import CentroidsimError, brief, counted
-from .cells import as_list, gaps_as_none, is_gap, to_builtin
+from .cells import as_list, gaps_as_none, is_gap, is_hashable, to_builtin
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ def check_labels(y: Any, count: int | None = None, *, gaps: bool = False) -> lis
     if hasattr(y, "dtype") and all(type(label) is list and len(label) == 1 for label in labels):
         return check_labels(gaps_as_none([label for (label,) in labels]), gaps=gaps)
     for row, label in enumerate(labels):
-        if not _hashable(label):
+        if not is_hashable(label):
             raise CentroidsimError(
                 f"row {row} has the label {brief(label)}", "use one hashable value, such as text"
             )
@@ -56,13 +56,6 @@ def sort(values: Iterable[T]) -> list[T]:
         return sorted(items)
     except TypeError:
         return sorted(items, key=repr)
-
-
-def numbered(labels: Sequence[Any]) -> tuple[list[Any], list[int]]:
-    """The classes in order, and the number of each row's class."""
-    classes = in_order(labels)
-    numbers = {label: at for at, label in enumerate(classes)}
-    return classes, list(map(numbers.__getitem__, labels))
 
 
 def grouped(items: Iterable[T], labels: Iterable[Any]) -> dict[Any, list[T]]:
@@ -105,14 +98,6 @@ def accuracy(
         return fsum(compress(weights, map(eq, truth, predicted))) / fsum(weights)
     right: int = sum(map(eq, truth, predicted))
     return right / len(truth)
-
-
-def _hashable(value: Any) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True
 
 
 def r_squared(

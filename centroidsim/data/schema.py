@@ -60,7 +60,7 @@ class Schema(NamedTuple):
         features = check_positions(self.features, width)
         require(len(features) == len(set(features)) == feature_count, "bad features")
         require(set(check_positions(self.text, width)) <= set(features), "bad text columns")
-        check_positions([self.label or 0], width)
+        check_positions([0 if self.label is None else self.label], width)
         return self
 
 

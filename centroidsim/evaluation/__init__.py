@@ -1,1 +1,1 @@
-"""Splitting rows, scoring models, and comparing them."""
+"""Reports on models, leaks and clusters."""

@@ -9,10 +9,10 @@ from ..data.cells import ANY
 from ..data.checks import check_table, labels_for
 from ..data.labels import grouped, sort
 from ..errors import CentroidsimError, check_count
+from ..estimators.kmeans import KMeans
+from ..features.space import points_of
 from ..metrics import Metric
-from ..models.kmeans import KMeans
 from ..search.methods import finder_for, scan_for
-from ..space import points_of
 from ..support.floats import ulp
 from ..support.progress import tracked
 from ..support.randomness import generator

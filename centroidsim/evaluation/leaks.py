@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from itertools import chain
 from random import Random
-from typing import Any
 
 from ..averages import mean_and_deviation, present
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
-from ..learning.features import line
+from ..data.target import Target
+from ..features.basic import Line
 from ..reading.options import FEW
 
 # A column gives the label away if it leaves no more than this share of the disagreement.
@@ -20,11 +19,11 @@ _LEFT_OVER = 0.01
 _MOST_ROWS = 3000
 
 
-def leaking_columns(data: Dataset, labels: Sequence[Any], amounts: bool) -> list[str | int]:
+def leaking_columns(data: Dataset, target: Target) -> list[str | int]:
     """The columns where rows with the same or the next value nearly always agree on the label."""
     rows = Random(0).sample(range(len(data)), min(len(data), _MOST_ROWS))
-    labels, text = pick(labels, rows), set(data.text_columns())
-    targets = line(labels, *mean_and_deviation(labels), None) if amounts else labels
+    labels, text, amounts = pick(target.values, rows), set(data.text_columns()), target.is_amounts
+    targets = Line(0, *mean_and_deviation(labels))(labels) if amounts else labels
     # Two rows taken by chance disagree by this much.
     chance = 2.0 if amounts else 1 - sum((n / len(rows)) ** 2 for n in Counter(labels).values())
     found = []

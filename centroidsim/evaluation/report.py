@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from ..averages import mean_and_deviation
 from ..data.labels import in_order
 from ..errors import CentroidsimError, Message, brief, listing
+from ..selection.scores import R_SQUARED, confusion_matrix, labels_of, recalls, score_in_words
 from ..support.text import figure, printable, table_lines
-from .scores import R_SQUARED, confusion_matrix, labels_of, recalls, score_in_words
 
 _MOST_CLASSES_TO_SHOW = 50
 
@@ -26,7 +26,7 @@ class Ranked(NamedTuple):
     spread: float
 
 
-class Grid(NamedTuple):
+class ReportTable(NamedTuple):
     """A table of a report."""
 
     header: list[Any]
@@ -45,13 +45,12 @@ class Report:
         measure: str,
         method: str,
         ranking: list[Ranked],
-        description: str,
-        fit: Callable[[], Any],
         truth: list[Any],
         predictions: list[Any],
     ) -> None:
         self.measure, self.method, self.ranking = measure, method, ranking
-        self.description, self._fit = description, fit
+        self.description = ""
+        self.fit: Callable[[], Any] = type(None)
         self.truth, self.predictions = truth, predictions
         self.score, self.baseline = ranking[0].score, ranking[-1].score
         self.score_for_each_k: Callable[[], dict[int, float]] = dict
@@ -61,7 +60,7 @@ class Report:
     @cached_property
     def model(self) -> Any:
         """The winner, fitted on all the training rows."""
-        return self._fit()
+        return self.fit()
 
     @property
     def remarks(self) -> list[str]:
@@ -81,7 +80,7 @@ class Report:
             found.append(f"The winner never predicted the class {listing(missed)}.")
         return found
 
-    def sections(self, word: Callable[[Message], str] = str) -> list[str | Grid]:
+    def sections(self, word: Callable[[Message], str] = str) -> list[str | ReportTable]:
         """The lines and tables of the report, with "" between its parts. `word` words an error."""
         places = 3 if self.measure == R_SQUARED else 2
         style = f"8.{places}" + ("f" if self.measure == R_SQUARED else "%")
@@ -89,8 +88,11 @@ class Report:
             [*line[:3], format(line.score, style), format(line.spread, style)]
             for line in self.ranking
         ]
-        parts: list[str | Grid] = [f"{self.measure} {self.method}", ""]
-        parts += [Grid(["model", "metric", "scale", f"{self.measure:>8}", "  spread"], rows), ""]
+        parts: list[str | ReportTable] = [f"{self.measure} {self.method}", ""]
+        parts += [
+            ReportTable(["model", "metric", "scale", f"{self.measure:>8}", "  spread"], rows),
+            "",
+        ]
         return parts + list(self.sentences(word)) + self._details()
 
     def sentences(self, word: Callable[[Message], str] = str) -> list[str]:
@@ -112,7 +114,7 @@ class Report:
 
         return f"<pre>{escape(str(self))}</pre>"
 
-    def _details(self) -> list[str | Grid]:
+    def _details(self) -> list[str | ReportTable]:
         truth, predicted = self.truth, self.predictions
         if self.measure == R_SQUARED:
             errors = [abs(a - b) for a, b in zip(truth, predicted) if b is not None] or [0.0]
@@ -126,11 +128,13 @@ class Report:
         if len(labels) > _MOST_CLASSES_TO_SHOW:
             return [
                 "",
-                Grid(["class", "   recall", "precision"], [[n, *r] for n, r in zip(names, rates)]),
+                ReportTable(
+                    ["class", "   recall", "precision"], [[n, *r] for n, r in zip(names, rates)]
+                ),
             ]
         rows = [[n, *c, *r] for n, c, r in zip(names, confusion_matrix(truth, predicted), rates)]
         title = "confusion matrix, with the true class in rows and the prediction in columns:"
-        return ["", title, "", Grid(["", *names, "   recall", "precision"], rows)]
+        return ["", title, "", ReportTable(["", *names, "   recall", "precision"], rows)]
 
     def _standard_error(self) -> float:
         """How far chance alone may move the score."""

@@ -9,12 +9,11 @@ from textwrap import fill
 from typing import Any
 
 from ..errors import CentroidsimError, brief
-from ..models.pipeline import steps_of
-from ..models.records import Centers
-from .c_template import TEMPLATE
-from .plan import Plan
+from ..estimators.pipeline import steps_of
+from .c_template import C_TEMPLATE
+from .program import Program
 from .rounding import rounding_of
-from .tables import MEANINGS, Table, Tables, as_float32, encoded
+from .tables import MEANINGS, Array, Tables, as_float32, encoded
 from .template import facts_of, render
 
 # For each code of `array`, the type in C and the word with which AVR reads it from flash.
@@ -40,19 +39,19 @@ def export_c(model: Any, name: str = "model") -> str:
             f"{brief(name)} cannot begin a name in C",
             "start with a letter, and use only letters, digits and underscores",
         )
-    plan = Plan.of(model)
-    tables, rounding = Tables(plan), rounding_of(plan, model)
+    program = Program.of(model)
+    tables, rounding = Tables(program), rounding_of(program, model)
     if problem := rounding.problem():
         raise problem
-    facts, cells = facts_of(plan, tables), tables.by_name["cell"].values
-    counts = plan.search.counts if isinstance(plan.search, Centers) else ()
+    facts, cells = facts_of(program, tables), tables.by_name["cell"].values
+    counts = program.counts
     facts.update(
         type=type(steps_of(model)[-1]).__name__,
         bytes=f"{tables.size:,}",
         stack=f"{_stack_bytes(facts):,}",
         ram=f"{4 * (len(cells) + len(counts)):,}",
         too_large_for_avr=tables.size > _MOST_BYTES_FOR_AVR,
-        column_list=_column_list(plan, tables),
+        column_list=_column_list(program, tables),
         tables="\n".join(
             f"/* {MEANINGS[part]}. */\n{_table(name, part, table)}"
             for part, table in tables.by_name.items()
@@ -67,7 +66,7 @@ def export_c(model: Any, name: str = "model") -> str:
         label_size=1 + max(map(len, map(encoded, tables.labels)), default=0),
         word_list=_strings([*tables.words, *tables.gap_words]),
     )
-    return render(_with_prefix(TEMPLATE, name), facts, _number)
+    return render(_with_prefix(C_TEMPLATE, name), facts, _number)
 
 
 def _with_prefix(source: str, name: str) -> str:
@@ -81,17 +80,17 @@ def _stack_bytes(facts: dict[str, Any]) -> int:
     return int(4 * facts["values"] + 8 * neighbors + _STACK_FOR_CALLS)
 
 
-def _column_list(plan: Plan, tables: Tables) -> str:
+def _column_list(program: Program, tables: Tables) -> str:
     """The lines of the comment that says what a row holds."""
-    used = {feature.column for feature in plan.features}
+    used = {feature.column for feature in program.features}
     notes = dict.fromkeys(tables.word_columns, ", a category")
     return "\n".join(
         f" * row[{at}] is {_string(title)}{notes.get(at, '') if at in used else ', not used'}"
-        for at, title in enumerate(plan.columns.titles())
+        for at, title in enumerate(program.columns.titles())
     )
 
 
-def _table(prefix: str, name: str, table: Table) -> str:
+def _table(prefix: str, name: str, table: Array) -> str:
     """A table, and the function that reads one of its values."""
     if not all(map(_fits, filter(isfinite, table.values))):
         raise CentroidsimError(

@@ -1,6 +1,6 @@
 """The C header, before `template.render` cuts it down to what one model needs."""
 
-TEMPLATE = r"""/* This $type was exported from centroidsim. It is C99, and also C++.
+C_TEMPLATE = r"""/* This $type was exported from centroidsim. It is C99, and also C++.
  *
  * Pass model_predict a row of MODEL_FEATURES floats, in the units of the training file. NAN is a
  * gap. For a column of categories, model_code gives the float to use.

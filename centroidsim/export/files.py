@@ -37,11 +37,11 @@ def export_file(model: Any, path: str | os.PathLike[str], *, language: str | Non
             f"a program could not use a file named {brief(stem + suffix)}",
             f"choose a plain word, as in model{suffix}",
         )
-    write_text(path, source_of(model, language, stem if is_named else "model"))
+    write_text(path, source_code(model, language, stem if is_named else "model"))
     return memory_needed(model, language)
 
 
-def source_of(model: Any, language: str, name: str = "model") -> str:
+def source_code(model: Any, language: str, name: str = "model") -> str:
     """A model in "c", where its names begin with `name`, or in "python"."""
     return export_c(model, name) if language == "c" else export_python(model)
 

@@ -8,14 +8,13 @@ from math import isfinite
 from typing import Any
 
 from ..errors import CentroidsimError, brief
+from ..estimators.pipeline import steps_of
 from ..metrics import ROUNDING
-from ..models.pipeline import steps_of
-from ..models.records import Centers
 from ..support.progress import note, tracked
-from .plan import Plan
-from .python_template import TEMPLATE
+from .program import Program
+from .python_template import PYTHON_TEMPLATE
 from .rounding import Rounding, rounding_of
-from .tables import MEANINGS, Table, Tables, as_float32
+from .tables import MEANINGS, Array, Tables, as_float32
 from .template import facts_of, render
 
 _BLOCK_BYTES = 512
@@ -31,7 +30,7 @@ def export_python(model: Any) -> str:
     facts = _facts(model)
     if facts["problem"]:
         note(f"the module refuses to run on most boards: {facts['problem']}")
-    return render(TEMPLATE, facts, _literal)
+    return render(PYTHON_TEMPLATE, facts, _literal)
 
 
 def heap_bytes(model: Any) -> int:
@@ -40,10 +39,10 @@ def heap_bytes(model: Any) -> int:
 
 
 def _facts(model: Any) -> dict[str, Any]:
-    plan = Plan.of(model)
-    tables, rounding = Tables(plan), rounding_of(plan, model)
+    program = Program.of(model)
+    tables, rounding = Tables(program), rounding_of(program, model)
 
-    facts, others = facts_of(plan, tables), dict(tables.by_name)
+    facts, others = facts_of(program, tables), dict(tables.by_name)
     count = sum(len(table.values) for table in others.values())
     # An amount would show the digits that it had lost, where a class does not.
     narrow = (
@@ -59,9 +58,9 @@ def _facts(model: Any) -> dict[str, Any]:
     ]
     codes = {name: _code(table, narrow and name != "key") for name, table in others.items()}
     arrays = {name: _packed(codes[name], table.values) for name, table in others.items()}
-    counts = plan.search.counts if isinstance(plan.search, Centers) else ()
+    counts = program.counts
     markers = [*tables.gap_numbers, *tables.gap_words]
-    texts = [*(plan.columns.names or ()), *markers, *tables.labels, *tables.words]
+    texts = [*(program.columns.names or ()), *markers, *tables.labels, *tables.words]
     heap = (
         _HEAP_FOR_CODE
         + _HEAP_FOR_A_BLOCK_BYTE * sum(map(len, blocks))
@@ -74,7 +73,7 @@ def _facts(model: Any) -> dict[str, Any]:
         "type": type(steps_of(model)[-1]).__name__,
         "heap_bytes": heap,
         "heap": f"{heap:,}",
-        "names": _literal(plan.columns.names),
+        "names": _literal(program.columns.names),
         "markers": _literal(markers),
         "labels": _literal(tables.labels),
         "word_list": _literal(tables.words),
@@ -91,17 +90,17 @@ def _facts(model: Any) -> dict[str, Any]:
         "problem": rounding.problem() and _literal(str(rounding.problem())),
         "tolerance": rounding.tolerance,
         "desktop_share": ROUNDING,
-        "desktop_tolerance": _tolerance_in_64_bits(plan, rounding),
-        "formula": plan.formula,
+        "desktop_tolerance": _tolerance_in_64_bits(program, rounding),
+        "formula": program.formula,
     }
 
 
-def _tolerance_in_64_bits(plan: Plan, rounding: Rounding) -> float:
+def _tolerance_in_64_bits(program: Program, rounding: Rounding) -> float:
     tolerance = rounding.tolerance * 2.0**-26 if isfinite(rounding.tolerance) else 0.0
-    return max(tolerance, 1e-14) if plan.formula == "chord" else tolerance
+    return max(tolerance, 1e-14) if program.formula == "chord" else tolerance
 
 
-def _code(table: Table, narrow: bool) -> str:
+def _code(table: Array, narrow: bool) -> str:
     """The type in which Python holds a table."""
     if table.is_index:
         return table.code or ("B" if max(table.values) < 256 else "i")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-TEMPLATE = """\
+PYTHON_TEMPLATE = """\
 # This $type was exported from centroidsim. It runs on Python and on MicroPython.
 # Call predict(row) with a list of $columns values, or a dict with the keys of FEATURES. None is a gap.
 # On a 32-bit board it needs about $heap bytes of heap.

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from .. import formulas
 from ..averages import present
+from ..core.heads import Nearest, Vote
 from ..data.cells import Row
 from ..errors import CentroidsimError
-from ..learning.features import Feature
-from ..models.records import Centers, Vote
-from .plan import Plan
+from ..features.basic import Curve, Feature, Line
+from .program import Program
 from .tables import as_float32
 
 _ROWS_TO_TRY = 120
@@ -41,26 +41,29 @@ class Rounding(NamedTuple):
         )
 
 
-def rounding_of(plan: Plan, model: Any) -> Rounding:
-    """Round some rows of the plan's table, and see how far they move."""
-    size, kept = len(plan.search.rows), model.training_rows()
+def rounding_of(program: Program, model: Any) -> Rounding:
+    """Round some rows of the program's table, and see how far they move."""
+    size, kept = len(program.memory.points), model.training_rows()
     numbers = range(0, size, 1 + size // (_ROWS_TO_TRY * (1 if kept else 5)))
-    rows = [[cells[n] for cells in plan.cells] for n in numbers]
+    rows = [[cells[n] for cells in program.cells] for n in numbers]
     known = list(zip(*kept.share(numbers).X)) if kept else None
-    usual = [_usual_error(feature, known) for feature in (*plan.direct, *plan.mixed)]
-    errors = [_errors(plan, row, usual, n) for row, n in zip(rows, numbers)]
-    moves = [_moved(plan, row, list(found.values())) for row, found in zip(rows, errors)]
-    targets = [plan.search.targets[n] if isinstance(plan.last, Vote) else n for n in numbers]
+    usual = [_usual_error(feature, known) for feature in (*program.direct, *program.mixed)]
+    errors = [_errors(program, row, usual, n) for row, n in zip(rows, numbers)]
+    moves = [_moved(program, row, list(found.values())) for row, found in zip(rows, errors)]
+    targets = [
+        program.memory.targets[n] if isinstance(program.head, (Nearest, Vote)) else n
+        for n in numbers
+    ]
     shares = sorted(
-        (move / _room(plan, rows, targets, at) if move < inf else inf, at)
+        (move / _room(program, rows, targets, at) if move < inf else inf, at)
         for at, move in enumerate(moves)
     )
     # Every centre matters, but a few close rows among many do not.
     share, worst = shares[len(shares) // 2 if kept else -1]
-    blamed = max(errors[worst], key=lambda at: _blame(plan, rows[worst], errors[worst][at]))
-    slips = [_moved(plan, row, [_arithmetic_errors(plan, row)]) for row in rows]
+    blamed = max(errors[worst], key=lambda at: _blame(program, rows[worst], errors[worst][at]))
+    slips = [_moved(program, row, [_arithmetic_errors(program, row)]) for row in rows]
     tolerance = 3 * _high(moves) + 4 * _high(slips)
-    return Rounding(tolerance, share, plan.columns.key(blamed))
+    return Rounding(tolerance, share, program.columns.key(blamed))
 
 
 def _error(x: float) -> float:
@@ -72,74 +75,78 @@ def _high(values: list[float]) -> float:
     return sorted(values)[len(values) * 9 // 10] if values else 0.0
 
 
-def _arithmetic_errors(plan: Plan, row: Row) -> list[float]:
+def _arithmetic_errors(program: Program, row: Row) -> list[float]:
     errors = [abs(x or 0.0) * _EPSILON for x in row]
-    if plan.formula == "chord":
+    if program.formula == "chord":
         # If every value grew by the same share, the direction would not change at all.
         errors = [2 * error for error in errors]
         errors[errors.index(max(errors))] = 0.0
         return errors
-    for at, feature in enumerate(plan.direct, plan.first_direct):
+    for at, feature in enumerate(program.direct, program.first_direct):
         # A column that is not scaled has no arithmetic done on it, so a whole number stays exact.
-        if feature.kind == "line" and feature.arguments[1] == 1:
+        if isinstance(feature, Line) and feature.scale == 1:
             errors[at] = _error(row[at] or 0.0)
     return errors
 
 
 def _usual_error(feature: Feature, known: Sequence[Row] | None) -> float:
     """How far rounding its column usually moves a feature."""
-    first, second, _ = feature.arguments
-    if feature.kind == "table":
-        return 0.0
-    if feature.kind == "line":
-        values, slope = [first - second, first, first + second], 1 / abs(second)
+    if isinstance(feature, Line):
+        _, offset, scale, _ = feature
+        values, slope = [offset - scale, offset, offset + scale], 1 / abs(scale)
+    elif isinstance(feature, Curve):
+        _, values, heights, _ = feature
+        slope = (max(heights) - min(heights)) / (values[-1] - values[0] or 1.0)
     else:
-        values, slope = first, (max(second) - min(second)) / (first[-1] - first[0] or 1.0)
+        return 0.0
     if not all(isfinite(as_float32(x)) for x in (*values, slope)):
         return inf
     values = present(known[feature.column]) if known else values
     return float(slope) * _high(list(map(_error, values)))
 
 
-def _errors(plan: Plan, row: Row, usual: list[float], number: int) -> dict[int, list[float]]:
+def _errors(program: Program, row: Row, usual: list[float], number: int) -> dict[int, list[float]]:
     """For each of the user's columns, how far rounding it moves each value of a point."""
-    found = {feature.column: [0.0] * len(row) for feature in (*plan.direct, *plan.mixed)}
-    for at, (feature, error) in enumerate(zip(plan.direct, usual), plan.first_direct):
-        if feature.kind == "line" and row[at] is not None and error < inf:
-            offset, scale, _ = feature.arguments
-            error = _error(offset + row[at] * scale) / abs(scale)
+    found = {feature.column: [0.0] * len(row) for feature in (*program.direct, *program.mixed)}
+    for at, (feature, error) in enumerate(zip(program.direct, usual), program.first_direct):
+        if isinstance(feature, Line) and row[at] is not None and error < inf:
+            error = _error(feature.offset + row[at] * feature.scale) / abs(feature.scale)
         found[feature.column][at] = error
-    start = number * plan.first_direct * plan.own_axes
-    for at, axis in enumerate(plan.axes[start : start + plan.first_direct]):
-        for feature, error, weight in zip(plan.mixed, usual[len(plan.direct) :], axis):
+    start = number * program.first_direct * program.own_axes
+    for at, axis in enumerate(program.axes[start : start + program.first_direct]):
+        for feature, error, weight in zip(program.mixed, usual[len(program.direct) :], axis):
             found[feature.column][at] += abs(weight) * error if weight else 0.0
     return found
 
 
-def _moved(plan: Plan, row: Row, errors: list[list[float]]) -> float:
+def _moved(program: Program, row: Row, errors: list[list[float]]) -> float:
     """How far a row moves when these errors are added to it."""
-    totals = list(map(formulas.norm, zip(*errors)))
+    totals = list(map(formulas.safe_norm, zip(*errors)))
     if not all(map(isfinite, totals)):
         return inf
     moved = [x if x is None else x + error for x, error in zip(row, totals)]
-    moved[plan.numbers :] = row[plan.numbers :]
-    return 0.0 if plan.formula == "jaccard" else _distance(plan, row, moved)
+    moved[program.numbers :] = row[program.numbers :]
+    return 0.0 if program.formula == "jaccard" else _distance(program, row, moved)
 
 
-def _blame(plan: Plan, row: Row, errors: list[float]) -> tuple[float, float]:
+def _blame(program: Program, row: Row, errors: list[float]) -> tuple[float, float]:
     """One column's part in a row's move. Of columns that overflow, the largest is to blame."""
-    return _moved(plan, row, [errors]), sum(abs(x or 0) for x, error in zip(row, errors) if error)
+    return _moved(program, row, [errors]), sum(
+        abs(x or 0) for x, error in zip(row, errors) if error
+    )
 
 
-def _room(plan: Plan, rows: Sequence[Row], targets: Sequence[Any], at: int) -> float:
+def _room(program: Program, rows: Sequence[Row], targets: Sequence[Any], at: int) -> float:
     """The distance from one row to the nearest that differs and has another answer."""
-    if plan.own_axes:
+    if program.own_axes:
         return 1.0
     others = (row for row, target in zip(rows, targets) if target != targets[at])
-    room = min(filter(None, (_distance(plan, rows[at], row) for row in others)), default=inf)
+    room = min(filter(None, (_distance(program, rows[at], row) for row in others)), default=inf)
     # Classes that are measured in their own spread are each about 1 wide.
-    return max(room, 1.0) if isinstance(plan.search, Centers) and plan.search.handicaps else room
+    return max(room, 1.0) if program.handicaps else room
 
 
-def _distance(plan: Plan, a: Row, b: Row) -> float:
-    return formulas.angle(a, b) if plan.formula == "chord" else plan.search.metric.formula(a, b)
+def _distance(program: Program, a: Row, b: Row) -> float:
+    return (
+        formulas.angle(a, b) if program.formula == "chord" else program.memory.metric.formula(a, b)
+    )

@@ -1,4 +1,4 @@
-"""A plan's numbers, as tables that each take the narrowest type that loses nothing."""
+"""A program's numbers, as tables that each take the narrowest type that loses nothing."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from itertools import chain, count
 from math import isfinite, nan
 from typing import Any, NamedTuple
 
+from ..averages import present
+from ..core.heads import Average, Nearest, Vote
 from ..data.labels import sort
-from ..learning.features import Feature
-from ..models.records import Centers, Vote
-from .folding import gap_of
-from .plan import Plan
+from ..features.basic import Curve, Feature, Line, Lookup
+from .program import Program
 
-LINE, CURVE, NUMBER_TABLE, WORD_TABLE = range(4)
+LINE_KIND, CURVE_KIND, NUMBER_TABLE, WORD_TABLE = range(4)
 MEANINGS = {
     "column": "The column that each feature reads",
     "kind": "Each feature's kind: 0 is a line, 1 a curve, and 2 or 3 a table",
@@ -41,7 +41,7 @@ _RANGES = {"b": (-128, 127), "B": (0, 255), "h": (-32768, 32767), "H": (0, 65535
 _LEAST_REST = 2e-7
 
 
-class Table(NamedTuple):
+class Array(NamedTuple):
     """`values` are stored as multiples of `step`, in the type that `array` calls `code`.
 
     There is no code if nothing need be stored: the values are all the same, or they count from 0.
@@ -70,13 +70,13 @@ class Tables:
     and the number before that stands for any other word.
     """
 
-    def __init__(self, plan: Plan) -> None:
-        source, last = plan.columns.source, plan.last
+    def __init__(self, program: Program) -> None:
+        source, head = program.columns.source, program.head
         markers = sort(value for value in source.gap_values() if value == value) if source else []
         self.gap_numbers = [x for x in markers if isinstance(x, float)]
         self.gap_words = [x for x in markers if isinstance(x, str)]
-        self.labels = list(last.classes) if isinstance(last, Vote) else []
-        keys = [(f.column, key) for f in plan.features for key in _keys_of(f)]
+        self.labels = list(head.classes) if isinstance(head, (Nearest, Vote)) else []
+        keys = [(f.column, key) for f in program.features for key in _keys_of(f)]
         self.word_columns = {at for at, key in keys if not isinstance(key, (int, float))}
         self.words = list(dict.fromkeys(key for at, key in keys if at in self.word_columns))
         # A code must not be mistaken for a gap marker.
@@ -85,7 +85,7 @@ class Tables:
             for start in count(1)
             if not any(start - 1 <= x < start + len(self.words) for x in self.gap_numbers)
         )
-        numbers = {**self._of_features(plan.features), **_of_search(plan)}
+        numbers = {**self._of_features(program.features), **_of_search(program)}
         indexes = {"column", "kind", "size", "target"}
         self.by_name = {
             name: _narrowest([nan if x is None else x for x in values], name in indexes)
@@ -105,24 +105,36 @@ class Tables:
         found: dict[str, list[Any]] = {name: [] for name in MEANINGS}
         codes = dict(zip(self.words, count(self.first_code)))
         for feature in features:
-            first, second, third = feature.arguments
-            parts: dict[str, list[Any]]
-            if feature.kind == "line":
-                offset, rest = _split_offset(first, second)
-                parts = {"kind": [LINE], "offset": [offset], "scale": [second], "rest": [rest]}
-            elif feature.kind == "curve":
-                parts = {"kind": [CURVE], "size": [len(first)], "knot": first, "height": second}
-            else:
-                keys, kind = _keys_of(feature), NUMBER_TABLE
+            parts: dict[str, list[Any]] = {}
+            if isinstance(feature, Line):
+                offset, rest = _split_offset(feature.offset, feature.scale)
+                parts = {
+                    "kind": [LINE_KIND],
+                    "offset": [offset],
+                    "scale": [feature.scale],
+                    "rest": [rest],
+                }
+            elif isinstance(feature, Curve):
+                knots = feature.knots
+                parts = {
+                    "kind": [CURVE_KIND],
+                    "size": [len(knots)],
+                    "knot": knots,
+                    "height": feature.heights,
+                }
+            elif isinstance(feature, Lookup):
+                keys = _keys_of(feature)
+                parts = {
+                    "kind": [NUMBER_TABLE],
+                    "size": [len(keys)],
+                    "key": keys,
+                    "value": feature(keys),
+                }
+                parts["other"] = [feature.other]
                 if feature.column in self.word_columns:
-                    keys, kind = [codes[key] for key in keys], WORD_TABLE
-                parts = {"kind": [kind], "size": [len(keys)], "key": keys, "value": second[:-1]}
-                parts["other"] = [third]
-            for name, values in {
-                "column": [feature.column],
-                "gap": [gap_of(feature)],
-                **parts,
-            }.items():
+                    parts.update(kind=[WORD_TABLE], key=[codes[key] for key in keys])
+            parts.update(column=[feature.column], gap=[feature.gap])
+            for name, values in parts.items():
                 found[name] += values
         if found["other"]:
             # A table that only flags gaps has no keys, but the code that reads keys must compile.
@@ -141,7 +153,7 @@ def encoded(text: object) -> bytes:
 
 
 def _keys_of(feature: Feature) -> list[Any]:
-    return list(feature.arguments[0][:-1]) if feature.kind == "table" else []
+    return present(feature.keys) if isinstance(feature, Lookup) else []
 
 
 def _split_offset(offset: float, scale: float) -> tuple[float, float]:
@@ -150,32 +162,36 @@ def _split_offset(offset: float, scale: float) -> tuple[float, float]:
     return (as_float32(offset), rest) if _LEAST_REST < abs(rest) < 1 else (offset, 0.0)
 
 
-def _of_search(plan: Plan) -> dict[str, Sequence[Any]]:
-    search, last, size = plan.search, plan.last, len(plan.mixed)
+def _of_search(program: Program) -> dict[str, Sequence[Any]]:
+    head, size = program.head, len(program.mixed)
     # A class's own axes are a triangle, whose zeros need no room.
-    axes = [a[: at % size + 1] for at, a in enumerate(plan.axes)] if plan.own_axes else plan.axes
+    axes = (
+        [a[: at % size + 1] for at, a in enumerate(program.axes)]
+        if program.own_axes
+        else program.axes
+    )
     return {
         "weight": list(chain.from_iterable(axes)),
-        "slope": list(chain.from_iterable(plan.trend.axes)),
-        "cell": list(chain.from_iterable(zip(*plan.cells))),
-        "target" if isinstance(last, Vote) else "amount": search.targets,
-        "handicap": search.handicaps if isinstance(search, Centers) else (),
-        "class_weight": last.class_weights if isinstance(last, Vote) else (),
+        "slope": list(chain.from_iterable(program.trend.axes)),
+        "cell": list(chain.from_iterable(zip(*program.cells))),
+        "amount" if isinstance(head, Average) else "target": program.memory.targets,
+        "handicap": program.handicaps,
+        "class_weight": head.class_weights if isinstance(head, Vote) else (),
     }
 
 
-def _narrowest(values: Sequence[float], is_index: bool) -> Table:
-    table, distinct = Table(values, is_index), set(values)
+def _narrowest(values: Sequence[float], is_index: bool) -> Array:
+    table, distinct = Array(values, is_index), set(values)
     if len(distinct) == 1 or table.counts_up:
         return table
     if all(map(isfinite, distinct)):
         step = 1 / max(float(x).as_integer_ratio()[1] for x in distinct)
         for code, (low, high) in _RANGES.items():
             if low <= min(distinct) / step and max(distinct) / step <= high:
-                return Table(values, is_index, code, step)
-    return Table(values, is_index, "i" if is_index else "f")
+                return Array(values, is_index, code, step)
+    return Array(values, is_index, "i" if is_index else "f")
 
 
 def table_bytes(model: Any) -> int:
     """The bytes of flash that a model's tables and text take once it is exported to C."""
-    return Tables(Plan.of(model)).size
+    return Tables(Program.of(model)).size

@@ -1,4 +1,4 @@
-"""Filling in a template of source code with what a plan needs, and leaving out the rest."""
+"""Filling in a template of source code with what a program needs, and leaving out the rest."""
 
 from __future__ import annotations
 
@@ -7,50 +7,53 @@ from math import inf
 from string import Template
 from typing import Any
 
-from ..models.records import Average, Centers, Lookup, Monitor, Vote
-from .folding import gap_of
-from .plan import Plan
+from ..core.heads import Average, Monitor, Nearest, Vote
+from .program import Program
 from .tables import Tables
 
 
-def facts_of(plan: Plan, tables: Tables) -> dict[str, Any]:
+def facts_of(program: Program, tables: Tables) -> dict[str, Any]:
     """The numbers that the templates use, and the truths that decide which lines they keep."""
-    search, last, names = plan.search, plan.last, tables.by_name
-    axes, values = 0 if plan.own_axes else len(plan.axes), len(plan.features)
+    memory, head, names = program.memory, program.head, tables.by_name
+    axes, values = 0 if program.own_axes else len(program.axes), len(program.features)
     facts: dict[str, Any] = {
-        **dict.fromkeys([plan.formula, *names], True),
-        search.metric.family: True,
-        "columns": plan.columns.width,
-        "rows": len(search.rows),
-        "width": len(plan.cells),
+        **dict.fromkeys([program.formula, *names], True),
+        memory.metric.family: True,
+        "columns": program.columns.width,
+        "rows": len(memory.points),
+        "width": len(program.cells),
         "features": values,
         "values": axes + values,
         "axes": axes,
-        "own_axes": plan.own_axes,
-        "first_mixed": axes + len(plan.direct),
-        "mixed": len(plan.mixed),
-        "first_extra": axes + values - len(plan.trend.mixed) - len(plan.alarms),
-        "alarms": bool(plan.alarms),
-        "numbers": plan.numbers,
-        "used": plan.options.get("used"),
-        "categories": plan.numbers < len(plan.cells) and plan.formula != "gower",
-        "mismatch": plan.options.get("mismatch"),
-        "power": plan.options.get("p"),
-        "unit": plan.unit != 1 and plan.formula != "chord" and plan.unit,
-        "skips_gaps": any(gap_of(feature) is None for feature in plan.direct),
+        "own_axes": program.own_axes,
+        "first_mixed": axes + len(program.direct),
+        "mixed": len(program.mixed),
+        "first_extra": axes + values - len(program.trend.mixed) - len(program.alarms),
+        "alarms": bool(program.alarms),
+        "numbers": program.numbers,
+        "used": program.options.get("used"),
+        "categories": program.numbers < len(program.cells) and program.formula != "gower",
+        "mismatch": program.options.get("mismatch"),
+        "power": program.options.get("p"),
+        "unit": program.unit != 1 and program.formula != "chord" and program.unit,
+        "skips_gaps": any(feature.gap is None for feature in program.direct),
         "words": len(tables.words),
         "first_code": tables.first_code,
         "unknown_code": tables.first_code - 1,
         "classes": len(tables.labels),
-        "centers": isinstance(search, Centers),
-        "learns": isinstance(search, Centers) and bool(search.counts),
-        "votes": isinstance(search, Lookup) and isinstance(last, Vote),
-        "averages": isinstance(last, Average),
-        "monitors": isinstance(last, Monitor),
+        "centers": isinstance(head, Nearest),
+        "learns": bool(program.counts),
+        "votes": isinstance(head, Vote),
+        "averages": isinstance(head, Average),
+        "monitors": isinstance(head, Monitor),
     }
-    if isinstance(search, Lookup):
-        facts.update({"k": search.k, f"{search.weights}_weights": True})
-    limit = last.limit if isinstance(last, Monitor) else getattr(last, "max_distance", inf)
+    limit = inf
+    if isinstance(head, Nearest):
+        limit = inf if head.max_distance is None else float(head.max_distance)
+    elif isinstance(head, Monitor):
+        facts["k"], limit = head.k, float(head.limit)
+    else:
+        facts.update({"k": head.k, f"{head.weights}_weights": True})
     return {**facts, "limit": limit, "has_limit": limit < inf}
 
 

@@ -32,14 +32,14 @@ class Style(NamedTuple):
     special: bool = False
 
 
-NOISE = Style("m-2.5-2.5l5 5m0-5l-5 5", 'stroke="#888" fill="none"')
-NEIGHBOR = Style("m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0", f'stroke="{INK}" fill="none"', True)
-CENTROID = Style(
+NOISE_STYLE = Style("m-2.5-2.5l5 5m0-5l-5 5", 'stroke="#888" fill="none"')
+NEIGHBOR_STYLE = Style("m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0", f'stroke="{INK}" fill="none"', True)
+CENTROID_STYLE = Style(
     "m0-2.8l4-4 2.8 2.8-4 4 4 4-2.8 2.8-4-4-4 4-2.8-2.8 4-4-4-4 2.8-2.8z",
     f'fill="#fff" stroke="{INK}" stroke-width="1.5"',
     True,
 )
-QUERY = Style(
+QUERY_STYLE = Style(
     "m0-8l2.1 5.2 5.5.3-4.3 3.6 1.4 5.4-4.7-3-4.7 3 1.4-5.4-4.3-3.6 5.5-.3z",
     f'fill="#f0e442" stroke="{INK}"',
     True,

@@ -12,11 +12,11 @@ from ..data.columns import locate
 from ..data.dataset import Dataset
 from ..data.labels import grouped, in_order
 from ..errors import CentroidsimError, brief
+from ..features.space import points_of
 from ..search.scan import Scan
-from ..space import points_of
-from .chart import CENTROID, NEIGHBOR, NOISE, QUERY, Chart, Point, style_for
+from .chart import CENTROID_STYLE, NEIGHBOR_STYLE, NOISE_STYLE, QUERY_STYLE, Chart, Point, style_for
 from .figure import Figure
-from .projection import most_telling, on_columns
+from .projection import on_best_directions, on_columns
 
 MAX_POINTS = 5_000
 _MOST_NAMES = 12
@@ -44,7 +44,7 @@ def scatter(
     else:
         marked = view.project(centers)
     chart = view.chart(marked)
-    chart.add(marked, CENTROID, "centroid")
+    chart.add(marked, CENTROID_STYLE, "centroid")
     if view.names and len(view.names) <= 2 * _MOST_NAMES:
         chart.label(view.points, [name or "" for name in view.names])
     return chart.finish(title, view.notes)
@@ -76,8 +76,8 @@ def neighbors_plot(
     start, ends = view.project([query])[0], [view.points[row] for row in found]
     chart = view.chart([start], keep=found)
     chart.join(start, ends)
-    chart.add(ends, NEIGHBOR, "neighbour")
-    chart.add([start], QUERY, "query")
+    chart.add(ends, NEIGHBOR_STYLE, "neighbour")
+    chart.add([start], QUERY_STYLE, "query")
     if view.names:
         chart.label(ends[:_MOST_NAMES], [view.names[row] or "" for row in found[:_MOST_NAMES]])
     if view.width > 2:
@@ -107,7 +107,7 @@ def kdtree_plot(X: Any, query: Any = None, *, title: str | None = None) -> Figur
         chart.trace(ends, "#999")
     for start in asked:
         chart.join(start, [rows[tree.nearest(start, 1)[0][1]]])
-    chart.add(asked, QUERY, "query")
+    chart.add(asked, QUERY_STYLE, "query")
     return chart.finish(
         title, [*view.notes, "Each grey line halves the rows of the box that it crosses."]
     )
@@ -124,7 +124,9 @@ class _View:
         found = labels_for(data, labels) if self._labelled else [""] * len(data)
         self._labels = ["no label" if label is None else label for label in found]
         mixed = (
-            most_telling(data, self._labels) if x is None and y is None and self.width > 2 else None
+            on_best_directions(data, self._labels)
+            if x is None and y is None and self.width > 2
+            else None
         )
         self._projection = mixed or on_columns(data, _chosen_columns(data, x, y))
         self.points = self._points(data)
@@ -148,7 +150,7 @@ class _View:
         members = grouped(range(len(self.points)), self._labels)
         noise = [label for label in members if self.is_noise(label)]
         classes = in_order(label for label in members if label not in noise)
-        styles = [(label, NOISE, "noise") for label in noise]
+        styles = [(label, NOISE_STYLE, "noise") for label in noise]
         styles += [(label, style_for(at), label) for at, label in enumerate(classes)]
         for label, style, name in styles:
             rows = [r for at, r in enumerate(members[label]) if at % stride == 0 or r in kept]

@@ -8,14 +8,14 @@ from operator import itemgetter
 from typing import Any
 
 from ..averages import present
+from ..core.reasons import Explanation
 from ..data.cells import NUMBERS
 from ..data.checks import check_points
 from ..data.columns import Columns
 from ..data.labels import check_labels, in_order
 from ..errors import CentroidsimError
-from ..models.reasons import Explanation
 from ..support.text import short
-from .chart import NEIGHBOR, Chart, style_for
+from .chart import NEIGHBOR_STYLE, Chart, style_for
 from .figure import Figure, framed, line, text, text_width
 from .scales import COLOURS
 
@@ -68,7 +68,7 @@ def score_plot(
     chart = Chart(points, "k", y_name, whole_x=True)
     chart.trace(points, COLOURS[0])
     chart.add(points, style_for(0), y_name)
-    chart.add([max(points, key=itemgetter(1))], NEIGHBOR, "best")
+    chart.add([max(points, key=itemgetter(1))], NEIGHBOR_STYLE, "best")
     return chart.finish(title, ())
 
 

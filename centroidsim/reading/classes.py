@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ..data.cells import GAP_MARKERS, is_gap_marker
+from ..data.target import CLASSES
 from ..errors import CsvError, brief
 from .convert import Texts
 from .notation import to_number
 from .options import FEW, Options
-from .tasks import CLASSES, infer_task
+from .tasks import infer_task
 
 # A dash or the word "none" is a gap among numbers, but an ordinary label.
 _LIKE_GAPS = GAP_MARKERS - {"-", ".", "none"}

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from ..averages import present
-from ..data.cells import holds_text
 from ..data.dataset import Dataset
+from ..data.target import AMOUNTS
 from ..errors import CentroidsimError, CsvError, check_count
 from .matching import match_plan, with_label
 from .options import Options, options_from
@@ -99,7 +99,7 @@ def plan_like(training: Dataset, amounts: bool) -> Callable[[Text, Options], Pla
 
 def read_like(source: Source, training: Dataset, **options: Any) -> Dataset:
     """`read_csv` for a file that must have the columns of an earlier one, read as `training`."""
-    planner = plan_like(training, not holds_text(training.y or ()))
+    planner = plan_like(training, training.task == AMOUNTS)
     with open_table(source, options_from({**options, "task": "classes"}), planner) as table:
         return table.read().replace(feature_names=training.feature_names)
 

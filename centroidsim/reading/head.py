@@ -17,7 +17,7 @@ ROWS_TO_READ = HEAD_ROWS + 100
 """The rows that are judged, and room for titles above them."""
 
 
-class Head(NamedTuple):
+class FirstRows(NamedTuple):
     """The first rows that are not blank, and all of the file's rows from the start."""
 
     delimiter: str
@@ -42,14 +42,14 @@ def delimiter_of(peeked: list[str], options: Options) -> str:
     return options.delimiter or find_delimiter(lines_of("".join(peeked)))
 
 
-def open_head(text: Text, options: Options) -> Head:
+def open_head(text: Text, options: Options) -> FirstRows:
     """The head of a file."""
     peeked = peek(text.blocks)
     delimiter = delimiter_of(peeked, options)
     return read_head(records(chain(peeked, text.blocks), delimiter), delimiter)
 
 
-def read_head(batches: Iterator[Records], delimiter: str) -> Head:
+def read_head(batches: Iterator[Records], delimiter: str) -> FirstRows:
     """The head of these rows."""
     seen: list[Records] = []
     rows: list[list[str]] = []
@@ -58,11 +58,11 @@ def read_head(batches: Iterator[Records], delimiter: str) -> Head:
         seen.append(batch)
         for row, line in zip(*batch):
             if len(rows) == ROWS_TO_READ:
-                return Head(delimiter, Records(rows, starts), chain(seen, batches))
+                return FirstRows(delimiter, Records(rows, starts), chain(seen, batches))
             refuse_too_wide(row, line)
             if not is_blank(row):
                 rows.append(row)
                 starts.append(line)
     if not rows:
         raise NoData("the file is empty: there are no data rows")
-    return Head(delimiter, Records(rows, starts), iter(seen))
+    return FirstRows(delimiter, Records(rows, starts), iter(seen))

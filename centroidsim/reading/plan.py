@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..data.schema import Schema
+from ..data.target import AMOUNTS
 from ..errors import CsvError
 from .classes import says_totals
 from .head import ROWS_TO_READ, open_head
@@ -18,7 +19,7 @@ from .notation import settle_decimal
 from .options import HEAD_ROWS, Options
 from .records import Records, filled_width, row_error
 from .sources import Text
-from .tasks import AMOUNTS, infer_task
+from .tasks import infer_task
 
 
 class Plan(NamedTuple):

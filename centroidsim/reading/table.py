@@ -14,6 +14,7 @@ from ..data.columns import pick
 from ..data.dataset import Categories, Dataset
 from ..data.sampling import Sample
 from ..data.schema import Schema
+from ..data.target import AMOUNTS, CLASSES
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
 from .classes import CASE_REMEDY, Classes, says_totals
@@ -191,6 +192,11 @@ class Table:
             notes=list(self.notes),
             source=schema,
             in_time_order=roles.has_timestamp,
+            task=AMOUNTS
+            if self.plan.amounts
+            else CLASSES
+            if self._options.task == "auto"
+            else None,
         )
         if raw and self.keeps_cells:
             data.cells = list(zip(*raw))

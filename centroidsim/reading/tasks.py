@@ -1,4 +1,4 @@
-"""Whether labels are classes or amounts, and reading them as amounts."""
+"""The one decision between classes and amounts, and reading labels as either."""
 
 from __future__ import annotations
 
@@ -9,17 +9,19 @@ from typing import Any
 
 from ..averages import present
 from ..data.cells import all_finite, is_gap_marker
-from ..data.checks import labelled, labels_for
+from ..data.checks import labels_for
 from ..data.dataset import Dataset
+from ..data.target import AMOUNTS, CLASSES, Target, check_weights, labelled
 from ..errors import CentroidsimError, CsvError, brief
 from .notation import settle_decimal, to_number
 from .options import FEW
 
-CLASSES, AMOUNTS = "classes", "numbers"
 
+def infer_task(labels: Sequence[Any], decimal: str | None = ".", if_unsure: str = "") -> str:
+    """Words and a few recurring values are classes, and other fractions are amounts.
 
-def infer_task(labels: Sequence[Any], decimal: str | None = ".") -> str:
-    """Words and a few recurring values are classes, and other fractions are amounts."""
+    Many whole numbers could be either. They are an error unless `if_unsure` names a task.
+    """
     tally = Counter(label for label in labels if not _is_missing(label))
     numbers = [_amount(label, decimal) for label in tally]
     words = sum(count for count, number in zip(tally.values(), numbers) if number is None)
@@ -31,20 +33,26 @@ def infer_task(labels: Sequence[Any], decimal: str | None = ".") -> str:
         return CLASSES
     if not whole:
         return AMOUNTS
+    if if_unsure:
+        return if_unsure
     raise CsvError(
         f"the label has {len(tally):,} different whole numbers, which could be classes or amounts",
         'say {task="numbers"} or {task="classes"}',
     )
 
 
-def with_amounts(data: Dataset, y: Any) -> tuple[Dataset, list[float]]:
-    """The rows of a checked Dataset that have a label, and those labels as numbers."""
-    return labelled(data, amounts_for(data, y))
+def with_target(
+    data: Dataset, y: Any, task: str | None, sample_weight: Any = None, if_unsure: str = ""
+) -> tuple[Dataset, Target]:
+    """The labelled rows of a checked Dataset, and their target. With no `task`, it is inferred."""
+    labels, weights = labels_for(data, y), check_weights(sample_weight, len(data))
+    task = task or (data.task if y is None else None)
+    task = task or infer_task(labels, data.source.decimal if data.source else ".", if_unsure)
+    return labelled(data, _as_amounts(labels, data) if task == AMOUNTS else labels, weights, task)
 
 
-def amounts_for(data: Dataset, y: Any) -> list[float | None]:
+def _as_amounts(labels: list[Any], data: Dataset) -> list[float | None]:
     """Each row's label as a number, or None if it has none."""
-    labels = labels_for(data, y)
     if all_finite(labels):
         return list(map(float, labels))
     decimal = settle_decimal(

@@ -140,21 +140,6 @@ class Search:
         return self._scan if k > 50 and k * _SHARE_FOR_SHORTCUTS > len(self.rows) else self._finder
 
 
-def nearest_centers(
-    rows: list[Row],
-    centers: list[Row],
-    metric: Distance,
-    finder: Finder,
-    names: Sequence[Any] | None = None,
-) -> list[Any]:
-    """For each row, the name or number of its nearest centre. `finder` searches the centres."""
-    if can_pack(rows, metric):
-        from .packed.batch import Batch
-
-        return Batch(rows, metric).nearest(centers, names, finder)
-    return nearest_unpacked(rows, centers, metric, finder, names or range(len(centers)))
-
-
 def nearest_unpacked(
     rows: list[Row], centers: list[Row], metric: Distance, finder: Finder, names: Sequence[Any]
 ) -> list[Any]:

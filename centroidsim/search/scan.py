@@ -13,7 +13,8 @@ from .. import formulas
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.labels import grouped
-from ..metrics import Distance, Formula, tied
+from ..formulas import Formula
+from ..metrics import Distance, tied
 from ..unrolled import Loop, pays_off, summing_loop
 
 Hit = Tuple[float, int]

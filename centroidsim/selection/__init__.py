@@ -1,1 +1,1 @@
-"""Choosing the distance, the model and k, and saying truly how good the choice is."""
+"""Cutting folds, scoring candidates on held-out rows, and choosing one without flattering it."""

@@ -2,32 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf
-from operator import eq
 from typing import Any, TypeVar, cast
 
-from ..data.arrays import notes_arrays, values_in_kind
+from ..core.heads import WEIGHTS
+from ..core.memory import Neighbors
+from ..core.model import Model
+from ..data.arrays import notes_arrays
 from ..data.cells import MIXED
-from ..data.checks import check_table, labelled
+from ..data.checks import check_table
 from ..data.columns import Columns
 from ..data.dataset import Dataset
-from ..data.labels import accuracy
 from ..data.schema import Schema
-from ..errors import CentroidsimError, check_choice, check_count, check_number, require
-from ..evaluation.scores import SCORERS, measure_for, refuse_one_class
-from ..learning.features import curve
+from ..data.target import AMOUNTS, CLASSES
+from ..errors import check_choice, check_count, check_number, counted, require
+from ..estimators.predictors import Predictor, ProbabilisticClassifier, Regressor
 from ..metrics import Metric
-from ..models.base import Model
-from ..models.neighbors import WEIGHTS
-from ..models.predictors import Answer, Answers, Classifier, Predictor, Regressor
-from ..models.reasons import Explanation
-from ..models.records import Record, Step
-from ..reading.tasks import with_amounts
+from ..reading.tasks import with_target
 from ..support.parallel import processes
-from .calibration import Calibration, checked_calibration, confidence_curve, range_curves
-from .candidates import CENTROID, KNN, Candidate, Settings
-from .doubt import Doubt
+from ..support.records import Record
+from .choosing import try_families
+from .scores import SCORERS, measure_for
+from .settings import CENTROID, KNN, Settings
 from .trials import Trials
 
 A = TypeVar("A", bound="Auto")
@@ -46,13 +43,10 @@ class Auto(Predictor):
     weights: str
     max_bytes: int | None
     random_state: int | None
-    n_jobs: int | None
     best_: Any
     description_: str
     score_: float
     baseline_: float
-    _calibration: list[Calibration]
-    _doubt: Doubt | None
 
     @notes_arrays
     def fit(self: A, X: Any, y: Any = None) -> A:
@@ -60,120 +54,73 @@ class Auto(Predictor):
         self.fit_trials(X, y)
         return self
 
-    def fit_trials(self, X: Any, y: Any = None, ordered: bool = False) -> Trials:
-        """Fit, and give every candidate's results. `ordered` rows are tested in stretches."""
-        numeric = self._role == "regressor"
-        data = check_table(X, cells=MIXED)
-        data, labels = with_amounts(data, y) if numeric else labelled(data, y)
-        search = self._search(len(data))
-        most = None if self.max_bytes is None else check_count("max_bytes", self.max_bytes)
-        _refuse_too_few(labels, numeric)
+    def fit_trials(self, X: Any, y: Any = None) -> Trials:
+        """Fit, and give every candidate's results."""
+        is_amounts = self._role == "regressor"
+        data, target = with_target(
+            check_table(X, cells=MIXED), y, AMOUNTS if is_amounts else CLASSES
+        )
+        settings = self._settings(len(data), is_amounts)
         with processes(self.n_jobs):
-            trials = Trials(
-                data,
-                labels,
-                numeric,
-                search,
-                ordered or data.in_time_order,
-                self.random_state,
-                most,
-            )
-        if not trials.study.variables:
-            raise CentroidsimError(
-                "every row has the same values, so there is nothing to learn from"
-            )
-        best, score = trials.best(), SCORERS[measure_for(numeric, getattr(self, "scoring", None))]
-        fair, model = trials.fair_predictions(), trials.fitted(best, data, labels)
-        self._keep(
-            model,
-            trials.in_words(best, model),
-            score(trials.truth, fair),
-            score(trials.truth, trials.baseline),
-            self._calibrate(trials, best, fair),
+            trials = try_families(data, target, settings)
+        winner, score = trials.best(), SCORERS[measure_for(is_amounts, settings.scoring)]
+        best = winner.fit(trials.training.whole, data)
+        imputes = bool(best.fitted_model().space.mapping)
+        best.amend(
+            calibration=trials.calibration(winner)._replace(imputes=imputes),
+            max_bytes=settings.max_bytes,
+        )
+        description = winner.in_words(best)
+        if settings.max_bytes is not None:
+            from ..export.tables import table_bytes
+
+            description += f", in {counted(table_bytes(best), 'byte')}"
+        self._set_fitted(
+            best.fitted_columns(),
+            best_=best,
+            description_=description,
+            score_=score(trials.truth, trials.fair_predictions()),
+            baseline_=score(trials.truth, trials.baseline),
         )
         return trials
 
-    def predict_one(self, x: Any) -> Any:
-        self.fitted_columns()
-        return self.best_.predict_one(x)
+    def fitted_model(self) -> Model:
+        if not self._is_fitted:
+            raise self._not_fitted()
+        return cast(Model, self.best_.fitted_model())
 
-    def predict_with_distance(self, X: Any) -> list[Answer]:
-        self.fitted_columns()
-        return cast("list[Answer]", self.best_.predict_with_distance(X))
+    def amend(self, **parts: Any) -> None:
+        self.best_.amend(**parts)
 
-    @property
-    def metric_(self) -> Metric:
-        return cast(Metric, self.best_.metric_)
-
-    def categories(self) -> dict[int, list[str]]:
-        return cast("dict[int, list[str]]", self.best_.categories())
-
-    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
-        return cast("list[Explanation]", self.best_.reasons(data, predictions))
-
-    def training_rows(self) -> Dataset | None:
-        return cast("Dataset | None", self.best_.training_rows())
-
-    def add_to_centroids(self, chunks: Iterable[Dataset]) -> None:
-        """Add labelled rows to a winner that is a centroid model. Its score stays as it was."""
-        best = self.best_.move_centroids(chunks, add=True)
-        self._keep(best, self.description_, self.score_, self.baseline_, self._calibration)
-
-    def describe(self) -> list[Step]:
-        self.fitted_columns()
-        return cast("list[Step]", self.best_.describe())
+    def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
+        """A winner that keeps its rows is chosen again. Any other keeps its score."""
+        if isinstance(self._model.memory, Neighbors):
+            return super().update(chunks, before)
+        self.best_.update(chunks, before)
 
     def set_source(self, source: Schema) -> None:
         self.best_.set_source(source)
         self._columns = self.best_.fitted_columns()
 
-    def _with_doubt(self, found: Answers, data: Dataset) -> Answers:
-        if not (data.has_gaps or data.text_columns()):
-            return found
-        self._doubt = self._doubt or Doubt(self.best_)
-        return self._doubt.added_to(found, data)
+    @property
+    def _model(self) -> Model:  # type: ignore[override]
+        return cast(Model, self.best_.fitted_model())
 
-    def _table(self, X: Any) -> Dataset:
-        return check_table(X, self.fitted_columns(), MIXED, no_copy=True)
-
-    def _search(self, rows: int) -> Settings:
+    def _settings(self, rows: int, is_amounts: bool) -> Settings:
+        settings = Settings.among(self.get_params())
         check_choice("weights", self.weights, WEIGHTS)
-        check_choice(
-            "model",
-            self.model,
-            ("auto", KNN) if self._role == "regressor" else ("auto", CENTROID, KNN),
+        check_choice("model", self.model, ("auto", KNN) if is_amounts else ("auto", CENTROID, KNN))
+        if not is_amounts:
+            check_choice("scoring", settings.scoring, ("accuracy", "balanced"))
+        settings = settings._replace(
+            model=None if self.model == "auto" else self.model,
+            n_neighbors=None
+            if self.n_neighbors is None
+            else check_count("n_neighbors", self.n_neighbors, rows=rows),
+            max_bytes=None if self.max_bytes is None else check_count("max_bytes", self.max_bytes),
         )
-        if self.n_neighbors is None:
-            return Settings(self.model, None, self.weights)
-        if self.model == CENTROID:
-            raise CentroidsimError("a nearest centroid has no k", 'say {model="knn"}')
-        return Settings(KNN, check_count("n_neighbors", self.n_neighbors, rows=rows), self.weights)
-
-    def _calibrate(self, trials: Trials, best: Candidate, fair: list[Any]) -> list[Calibration]:
-        raise NotImplementedError
-
-    def _keep(
-        self,
-        best: Any,
-        description: str,
-        score: float,
-        baseline: float,
-        calibration: list[Calibration],
-    ) -> None:
-        learned = {"_classes": list(best.classes_)} if self._role == "classifier" else {}
-        self._set_fitted(
-            best.fitted_columns(),
-            best_=best,
-            description_=description,
-            score_=score,
-            baseline_=baseline,
-            _calibration=calibration,
-            _doubt=None,
-            **learned,
-        )
-
-    def _saved_params(self) -> Record:
-        return Model._saved_params(self)
+        settings._replace(weights=None).check(is_amounts)
+        return settings
 
     def _state(self) -> Record:
         return Record(
@@ -181,22 +128,23 @@ class Auto(Predictor):
             description=self.description_,
             score=self.score_,
             baseline=self.baseline_,
-            calibration=self._calibration,
         )
 
-    def _restore(self, columns: Columns, state: Record) -> None:
-        best, calibration = state["best"], list(map(checked_calibration, state["calibration"]))
-        numeric = self._role == "regressor"
-        require(
-            isinstance(best, Regressor) if numeric else hasattr(best, "predict_with_share"),
-            "bad model",
-        )
-        require(best.fitted_columns() == columns and len(calibration) == 1 + numeric, "bad model")
+    def _restore(self, columns: Columns, state: Record, metric: str | Metric | None) -> None:
+        best = state["best"]
+        require(isinstance(best, Predictor) and best._role == self._role, "bad model")
+        require(best.fitted_columns() == columns and best.fitted_model().calibration, "bad model")
         score, baseline = (check_number(name, state[name], -inf) for name in ("score", "baseline"))
-        self._keep(best, str(state["description"]), score, baseline, calibration)
+        self._set_fitted(
+            columns,
+            best_=best,
+            description_=str(state["description"]),
+            score_=score,
+            baseline_=baseline,
+        )
 
 
-class AutoClassifier(Auto, Classifier):
+class AutoClassifier(Auto, ProbabilisticClassifier):
     """Learns a distance from every usable column, and chooses between centroids and neighbours.
 
     `model` ("centroid" or "knn") and `n_neighbors` narrow the choice. `scoring="balanced"` counts
@@ -226,29 +174,6 @@ class AutoClassifier(Auto, Classifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    @values_in_kind
-    def predict_proba(self, X: Any) -> list[list[float]]:
-        """For each row, the chosen model's share for each of `classes_`."""
-        data = self._table(X)
-        return cast("list[list[float]]", self.best_.predict_proba(data))
-
-    def answers(self, X: Any) -> Answers:
-        data = self._table(X)
-        predictions, distances, shares = map(list, zip(*self.best_.predict_with_share(data)))
-        knots, heights = self._calibration[0]
-        chances = curve(shares, knots, heights, 0.0)
-        confidences = [None if p is None else c for p, c in zip(predictions, chances)]
-        return self._with_doubt(Answers(predictions, distances, confidences), data)
-
-    def _search(self, rows: int) -> Settings:
-        check_choice("scoring", self.scoring, ("accuracy", "balanced"))
-        return super()._search(rows)._replace(balanced=self.scoring == "balanced")
-
-    def _calibrate(self, trials: Trials, best: Candidate, fair: list[Any]) -> list[Calibration]:
-        right = list(map(eq, trials.own_predictions(best), trials.truth))
-        shares = [share for _, share, _ in trials.guesses[best]]
-        return [confidence_curve(shares, right, accuracy(trials.truth, fair))]
-
 
 class AutoRegressor(Auto, Regressor):
     """Learns a distance from every usable column, and chooses k and how far to trust the trend.
@@ -275,30 +200,11 @@ class AutoRegressor(Auto, Regressor):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def answers(self, X: Any) -> Answers:
-        data = self._table(X)
-        found = super().answers(data)
-        lows, highs = (
-            [
-                p if p is None else p + error
-                for p, error in zip(
-                    found.predictions, curve(found.predictions, knots, heights, 0.0)
-                )
-            ]
-            for knots, heights in self._calibration
-        )
-        return self._with_doubt(found._replace(lows=lows, highs=highs), data)
 
-    def _calibrate(self, trials: Trials, best: Candidate, fair: list[Any]) -> list[Calibration]:
-        return list(range_curves(fair, trials.truth))
-
-
-def _refuse_too_few(labels: list[Any], numeric: bool) -> None:
-    refuse_one_class(labels)
-    if len(labels) < 4 if numeric else len(set(labels)) == len(labels):
-        lack = f"there are only {len(labels)} rows" if numeric else "every class has only one row"
-        raise CentroidsimError(
-            f"{lack}, which is too few to test a model on",
-            'add rows, or name a distance, as in {metric="euclidean"}'
-            + " with {n_neighbors=1}" * numeric,
-        )
+def auto_for(settings: Settings, is_amounts: bool) -> Auto:
+    """The unfitted model that chooses among all that some settings leave open."""
+    settings.check(is_amounts)
+    auto = AutoRegressor() if is_amounts else AutoClassifier()
+    given = settings._replace(model=settings.model or (KNN if settings.weights else None))._asdict()
+    params = {name: given[name] for name in auto.get_params() if given.get(name) is not None}
+    return auto.set_params(**{**params, "random_state": settings.random_state})

@@ -1,73 +1,103 @@
-"""Which rows to hold out while a model is chosen."""
+"""The one maker of folds: which rows are held out together."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import chain
+from heapq import heapreplace
 from random import Random
-from typing import Any
 
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
+from ..data.target import Target
 from ..errors import CentroidsimError
-from ..evaluation.splitting import folds
+from ..features.training import NEVER_HELD_OUT, TrainingSet
+from ..reading.tasks import with_target
+from .splitting import shuffled_classes
 
 FOLDS = 5
-NEVER_HELD_OUT = -1
-# Holding out more rows than this would cost time, and change the choice little.
-_ROWS_TO_TEST = 2000
-# A small table misses a fifth of its rows badly, and can afford twice the folds.
-_CELLS_FOR_TEN_FOLDS = 6000
 
 
 def assign_folds(
-    data: Dataset,
-    targets: Sequence[Any],
-    numeric: bool,
-    ordered: bool,
-    random: Random,
-    count: int = FOLDS,
+    data: Dataset, target: Target, count: int, ordered: bool, random_state: int | None
 ) -> list[int]:
-    """Each row's fold. Every fold has its share of each class, and copies stay together.
+    """Each row's fold, of up to `count`. Each has its share of a class, and copies stay together.
 
     If `ordered`, a fold is a stretch of each class.
     """
-    groups = [[row] for row in range(len(data))] if ordered else copies(data, random)
-    if len(groups) < 2:
-        raise CentroidsimError("every row has the same values, so there is nothing to learn from")
-    strata = [0 if numeric else targets[rows[0]] for rows in groups]
-    assigned = [0] * len(data)
-    parts = folds(strata, min(count, len(groups)), not ordered, random.randrange(2**32))
-    for fold, (_, test) in enumerate(parts):
-        for row in chain.from_iterable(pick(groups, test)):
-            assigned[row] = fold
+    groups = [[row] for row in range(len(data))] if ordered else _copies(data)
+    strata = [0 if target.is_amounts else target.values[rows[0]] for rows in groups]
+    classes = (
+        grouped(range(len(groups)), strata).values()
+        if ordered
+        else shuffled_classes(strata, random_state)
+    )
+    assigned, sizes = [0] * len(data), [0] * min(count, len(groups))
+    for numbers in classes:
+        # Each group, largest first, goes to the fold with least of this class, then least of all.
+        members, turns = sorted(pick(groups, numbers), key=len, reverse=True), []
+        queue = sorted((0, size, fold) for fold, size in enumerate(sizes))
+        for rows in members:
+            own, size, fold = queue[0]
+            sizes[fold] += len(rows)
+            heapreplace(queue, (own + len(rows), sizes[fold], fold))
+            turns.append(fold)
+        for rows, fold in zip(members, sorted(turns) if ordered else turns):
+            for row in rows:
+                assigned[row] = fold
     return assigned
 
 
-def folds_to_choose_by(
-    data: Dataset, targets: Sequence[Any], numeric: bool, ordered: bool, random: Random
-) -> list[int]:
-    """Each row's fold, or `NEVER_HELD_OUT` for the rows that a large table can spare."""
-    size = len(data)
-    if size * len(data.X[0]) <= _CELLS_FOR_TEN_FOLDS and size < _ROWS_TO_TEST and not ordered:
-        return assign_folds(data, targets, numeric, ordered, random, 2 * FOLDS)
-    count = FOLDS if ordered else max(FOLDS, size // _ROWS_TO_TEST)
-    first = count - max(1, round(_ROWS_TO_TEST * count / size))
-    assigned = assign_folds(data, targets, numeric, ordered, random, count)
-    first = min(first, max(assigned))
-    return [fold if fold >= first else NEVER_HELD_OUT for fold in assigned]
+def with_folds(
+    data: Dataset,
+    target: Target,
+    random_state: int | None,
+    *,
+    most: int | None = None,
+    count: int = FOLDS,
+) -> TrainingSet:
+    """The table in `count` folds. A large one gets more, of which enough for about `most` rows are
+    held out, because testing on more would cost time and change little."""
+    size, most, ordered = len(data), most or len(data), data.in_time_order
+    count = max(count, size // (2 * most if ordered else most))
+    assigned = assign_folds(data, target, count, ordered, random_state)
+    first = min(count - max(1, round(most * count / size)), max(assigned))
+    if not any(assigned):
+        raise CentroidsimError("every row has the same values, so there is nothing to learn from")
+    return TrainingSet(
+        data, target, [fold if fold >= first else NEVER_HELD_OUT for fold in assigned]
+    )
 
 
-def copies(data: Dataset, random: Random) -> list[list[int]]:
+def with_test_rows(data: Dataset, test: Dataset, task: str) -> TrainingSet:
+    """Two labelled tables as one, of which the second is the only fold."""
+    both = Dataset.trusted(
+        data.X + test.X,
+        y=[*(data.y or ()), *(test.y or ())],
+        feature_names=data.feature_names,
+        source=data.source,
+        has_gaps=data.has_gaps or test.has_gaps,
+        row_numbers=[part.number_of(row) for part in (data, test) for row in range(len(part))],
+        lines=data.lines and test.lines and [*data.lines, *test.lines],
+    )
+    return TrainingSet(
+        *with_target(both, None, task), [NEVER_HELD_OUT] * len(data) + [0] * len(test)
+    )
+
+
+def _copies(data: Dataset) -> list[list[int]]:
     """The rows, in groups of those that are the same.
 
     Where columns have so few values that rows repeat by chance, new rows will repeat them too, so
     each row is then a group of its own.
     """
-    groups = list(grouped(range(len(data)), map(tuple, data.X)).values())
+    alone, random = [[row] for row in range(len(data))], Random(0)
+    try:
+        groups = list(grouped(range(len(data)), map(tuple, data.X)).values())
+    except TypeError:
+        # A user's own metric may take cells, such as lists, that cannot be looked up.
+        return alone
     if len(groups) < len(data):
         mixed = set(zip(*(random.sample(column, len(column)) for column in zip(*data.X))))
         if 2 * (len(data) - len(mixed)) >= len(data) - len(groups) > len(data) // 10:
-            return [[row] for row in range(len(data))]
+            return alone
     return groups

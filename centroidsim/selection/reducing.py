@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..averages import typical
+from ..core.heads import Average, Nearest, vote_weights
+from ..core.memory import Centers, categories_in
+from ..core.model import Model
 from ..data.cells import Row
-from ..data.columns import Columns, pick
+from ..data.columns import pick
+from ..data.dataset import Dataset
 from ..data.labels import grouped
-from ..export.plan import Plan
+from ..export.program import Program
 from ..export.tables import Tables
-from ..learning.algebra import inner
-from ..learning.coarse import Coarsener
-from ..learning.features import RowMap
-from ..learning.linear import Spread, along, trend
-from ..learning.prototypes import clusters_of, in_8_bits, mean_of, refined, shares_of
-from ..learning.relevance import axes_weight, relevant_features
-from ..learning.study import Part
+from ..features.algebra import inner
+from ..features.coarse import Coarsener
+from ..features.linear import WithinClasses, trend_of, within_straight
+from ..features.mapping import FittedMetric, RowMap
+from ..features.metrics.relevance import axes_weight, relevant_features
+from ..features.space import Space
+from ..features.training import Fold
 from ..metrics import euclidean
-from ..models.prototypes import NEIGHBORS, Prototypes
-from ..models.voting import vote_weights
-from ..search.methods import Search
+from .prototypes import clusters_of, in_8_bits, mean_of, refined, shares_of
+from .settings import Settings
 
 COLUMNS, AXES, BOTH = "relevance", "mahalanobis", "discriminant"
-MOST_AVERAGES = 400
+_MOST_AVERAGES = 400
+# So many averages give an amount.
+_NEIGHBORS = 4
 # The share of the bytes that each kind of map may take. The averages get the rest.
 _MAP_SHARES = {COLUMNS: 0.45, AXES: 0.75, BOTH: 0.7}
 _MOST_AXES, _COLUMNS_BESIDE_AXES = 12, 8
@@ -32,116 +37,129 @@ _MOST_ROWS, _ROWS_FOR_AN_AVERAGE = 6000, 5
 _BACKFITTING_ROUNDS, _SHRINKAGE = 4, 1.5
 
 
-class Budget(NamedTuple):
-    """So many bytes, for a model of these columns. With no classes it predicts amounts."""
+class _Maps(NamedTuple):
+    """The map to the space in which averages lie and, for amounts, any trend."""
 
-    max_bytes: int
-    columns: Columns
-    classes: Sequence[Any]
+    mapping: RowMap
+    trend: RowMap | None = None
 
 
 class Reducer:
-    """Learns reduced models from the rows of a part."""
+    """Learns reduced models from the rows of a fold, within `settings.max_bytes`."""
 
-    def __init__(self, part: Part, budget: Budget, balanced: bool) -> None:
-        self.part, self._budget, study = part, budget, part.study
-        self._coarsener = Coarsener(study)
-        self._spaces: dict[str, Prototypes] = {}
-        self._ranked = sorted(relevant_features(part), key=lambda found: -found.weight)
+    def __init__(self, fold: Fold, settings: Settings) -> None:
+        self._fold, self._max_bytes, training = fold, settings.max_bytes or 0, fold.training
+        self._coarsener = Coarsener(training)
+        self._known: dict[str, _Maps] = {}
+        self._ranked = sorted(fold.shared(relevant_features), key=lambda found: -found.weight)
         columns = [found.feature.column for found in self._ranked]
-        self._columns = list(dict.fromkeys(columns + [v.column for v in study.variables]))
-        self._least, even = study.class_count, len(part.rows) / study.class_count
-        self._weights = [even / (count or 1) if balanced else 1.0 for count in part.counts]
-        by_class = sorted(grouped(part.rows, pick(study.classes, part.rows)).items())
-        self._rows = {n: rows[:: 1 + len(part.rows) // _MOST_ROWS] for n, rows in by_class}
+        self._columns = list(dict.fromkeys(columns + [v.column for v in training.variables]))
+        self._least, even = training.class_count, len(fold.rows) / training.class_count
+        self._weights = [
+            even / (count or 1) if settings.is_balanced else 1.0 for count in fold.counts
+        ]
+        by_class = sorted(grouped(fold.rows, pick(training.classes, fold.rows)).items())
+        self._rows = {n: rows[:: 1 + len(fold.rows) // _MOST_ROWS] for n, rows in by_class}
 
     def smallest(self, kind: str) -> int:
         """The bytes of a model with the fewest averages. If they are too many, none has fewer."""
-        return self._bytes(self._space(kind), self._least)
+        return self._bytes(self._maps(kind), self._least)
 
     def count_for(self, kind: str, for_each: int) -> int:
         """How many averages to make: so many for each class, if the rows and the bytes allow."""
-        space, rows = self._space(kind), sum(map(len, self._rows.values()))
-        count = min(for_each * self._least, rows // _ROWS_FOR_AN_AVERAGE, MOST_AVERAGES)
-        while (
-            count > self._least and (over := self._bytes(space, count) - self._budget.max_bytes) > 0
-        ):
-            count -= max(1, over // (space.mapping.width + 4))
+        maps, rows = self._maps(kind), sum(map(len, self._rows.values()))
+        count = min(for_each * self._least, rows // _ROWS_FOR_AN_AVERAGE, _MOST_AVERAGES)
+        while count > self._least and (over := self._bytes(maps, count) - self._max_bytes) > 0:
+            count -= max(1, over // (maps.mapping.width + 4))
         return max(count, self._least)
 
-    def learn(self, kind: str, count: int) -> Prototypes:
-        """A model of up to so many averages, in this kind of space."""
-        space, study, sizes = (
-            self._space(kind),
-            self.part.study,
+    def learn(self, kind: str, count: int, data: Dataset | None = None) -> Model:
+        """A model of up to so many averages, in this kind of space. Reasons need the `data`."""
+        maps, training, sizes = (
+            self._maps(kind),
+            self._fold.training,
             list(map(len, self._rows.values())),
         )
-        members = {n: self.points(space.mapping, rows) for n, rows in self._rows.items()}
-        centers, owners, clusters = [], [], []
+        members = {n: training.points(maps.mapping, rows) for n, rows in self._rows.items()}
+        centers, clusters, temperature = [], [], 1.0
+        targets: list[Any] = []
         for (number, points), share in zip(members.items(), shares_of(count, sizes)):
             for cluster in clusters_of(points, share):
                 centers.append(mean_of(pick(points, cluster)))
-                owners.append(number)
+                targets.append(number)
                 clusters.append(pick(self._rows[number], cluster))
-        # Only the final model gives reasons, which are what the usual rows are for.
-        usual = [] if self.part.others else list(map(self._usual_row, clusters))
-        space = space._replace(counts=list(map(len, clusters)), typical=usual)
-        if not study.numeric:
-            centers, temperature = refined(centers, owners, members, self._weights)
-            return space._replace(points=centers, targets=owners, temperature=temperature)
-        centers, rows = list(map(in_8_bits, centers)), self._rows[0]
-        pairs = zip(pick(study.targets, rows), self.points(space.trend or RowMap(), rows))
-        rests = [study.mean + study.deviation * target - level for target, (level,) in pairs]
-        return space._replace(points=centers, targets=_amounts(centers, members[0], rests))
+        if training.is_amounts:
+            centers, rows = list(map(in_8_bits, centers)), self._rows[0]
+            levels = training.points(maps.trend or RowMap(), rows)
+            rests = [
+                amount - level for amount, (level,) in zip(pick(training.numbers, rows), levels)
+            ]
+            targets = _amounts(centers, members[0], rests)
+        else:
+            centers, temperature = refined(centers, targets, members, self._weights)
+        memory = Centers(
+            euclidean,
+            centers,
+            targets,
+            rows=[typical(pick(training.data.X, rows)) for rows in clusters if data],
+            counts=list(map(len, clusters)),
+            categories=categories_in(data.X) if data else None,
+        )
+        return self._model(maps, memory, temperature)
 
-    def points(self, mapping: RowMap, rows: Sequence[int]) -> list[Row]:
-        """The points of these rows of the study."""
-        study = self.part.study
-        values = [pick(study.values(f), rows) for f in mapping.direct] + along(study, mapping, rows)
-        return list(zip(*values)) or [(0.0,)] * len(rows)
+    def _model(self, maps: _Maps, memory: Centers, temperature: float = 1.0) -> Model:
+        training = self._fold.training
+        columns, classes = training.data.layout, training.target.classes
+        k = min(_NEIGHBORS, len(memory.points))
+        head = (
+            Nearest(classes, temperature=temperature)
+            if classes
+            else Average(k, "linear", maps.trend)
+        )
+        return Model(Space(FittedMetric("reduced", columns, maps.mapping), columns), memory, head)
 
-    def _usual_row(self, rows: list[int]) -> Row:
-        return typical(list(zip(*(pick(column, rows) for column in self.part.study.columns))))
-
-    def _space(self, kind: str) -> Prototypes:
-        """A model with no averages yet, and as many columns and knots as leave room for them."""
-        if kind not in self._spaces:
-            most, fixed = self._budget.max_bytes, self._bytes(Prototypes(RowMap()), self._least)
+    def _maps(self, kind: str) -> _Maps:
+        """The maps with as many columns and knots as leave room for the averages."""
+        if kind not in self._known:
+            most, fixed = self._max_bytes, self._bytes(_Maps(RowMap()), self._least)
             columns = len(self._ranked if kind == COLUMNS else self._columns)
             for count, knots in _smaller_and_smaller(columns):
-                self._spaces[kind] = space = self._coarse_space(kind, count, knots)
-                if self._bytes(space, self._least) - fixed <= _MAP_SHARES[kind] * (most - fixed):
+                self._known[kind] = maps = self._coarse_maps(kind, count, knots)
+                if self._bytes(maps, self._least) - fixed <= _MAP_SHARES[kind] * (most - fixed):
                     break
-        return self._spaces[kind]
+        return self._known[kind]
 
-    def _coarse_space(self, kind: str, count: int, knots: int) -> Prototypes:
-        part, study, coarsener = self.part, self.part.study, self._coarsener
+    def _coarse_maps(self, kind: str, count: int, knots: int) -> _Maps:
+        fold, training, coarsener = self._fold, self._fold.training, self._coarsener
         direct = self._ranked[
             : {COLUMNS: count, AXES: 0, BOTH: min(count, _COLUMNS_BESIDE_AXES)}[kind]
         ]
         weighted = RowMap([found.feature.times(found.weight) for found in direct])
         if kind == COLUMNS:
-            return Prototypes(coarsener.space(weighted, knots))
-        # With more than one axis, a column's bent features could not be joined into one.
-        straight = [f for v in study.variables for f in v.bent[: len(v.plain)]]
-        features = study.features(bent=True) if study.class_count <= 2 else straight
+            return _Maps(coarsener.space(weighted, knots))
+        # With more than one axis, a column's curved features could not be joined into one.
+        straight = [f for v in training.variables for f in v.curved[: len(v.plain)]]
+        features = training.features(curved=True) if training.class_count <= 2 else straight
         kept = set(self._columns[:count])
-        spread = Spread(part, features=part.telling([f for f in features if f.column in kept]))
-        if study.numeric:
-            rising = coarsener.trend(trend(part, spread).stretched(study.deviation), knots)
-            return Prototypes(coarsener.space(weighted, min(knots, 4)), trend=rising)
-        mixed = spread.between_centroids(0.1)
+        within = WithinClasses(
+            fold,
+            fold.selected([f for f in features if f.column in kept])
+            or fold.shared(within_straight).features,
+        )
+        if training.is_amounts:
+            rising = coarsener.trend(trend_of(within).stretched(training.deviation), knots)
+            return _Maps(coarsener.space(weighted, min(knots, 4)), trend=rising)
+        mixed = within.between_centroids(0.1)
         mixed = mixed._replace(direct=weighted.direct, axes=mixed.axes[:_MOST_AXES])
-        weight = axes_weight(direct, along(study, mixed), part.rows)
-        return Prototypes(coarsener.space(mixed.stretched(weight), knots))
+        weight = axes_weight(direct, training.coordinates(mixed._replace(direct=())), fold.rows)
+        return _Maps(coarsener.space(mixed.stretched(weight), knots))
 
-    def _bytes(self, space: Prototypes, count: int) -> int:
+    def _bytes(self, maps: _Maps, count: int) -> int:
         """The most that so many averages can take, found by exporting stand-ins for them."""
-        classes, width = self._budget.classes, space.mapping.width or 1
+        classes, width = self._fold.training.target.classes, maps.mapping.width or 1
         points = [[float((n + at) % 2) for at in range(width)] for n in range(count)]
         targets = [n % len(classes) if classes else n + 0.1 for n in range(count)]
-        steps = space._replace(points=points, targets=targets).steps(classes)
-        return Tables(Plan(self._budget.columns, steps)).size
+        return Tables(Program(self._model(maps, Centers(euclidean, points, targets)))).size
 
 
 def _smaller_and_smaller(columns: int) -> Iterator[tuple[int, int]]:
@@ -155,7 +173,7 @@ def _smaller_and_smaller(columns: int) -> Iterator[tuple[int, int]]:
 
 def _amounts(centers: list[Row], points: list[Row], rests: list[float]) -> list[float]:
     """An amount for each centre, such that each row's nearest centres average to its own."""
-    mean, voters = sum(rests) / len(rests), nearest_shares(centers, points)
+    mean, voters = sum(rests) / len(rests), _nearest_shares(centers, points)
     offsets = [0.0] * len(centers)
     for _ in range(_BACKFITTING_ROUNDS):
         pulls, masses = [-_SHRINKAGE * x for x in offsets], [_SHRINKAGE] * len(centers)
@@ -168,14 +186,12 @@ def _amounts(centers: list[Row], points: list[Row], rests: list[float]) -> list[
     return [mean + x for x in offsets]
 
 
-def nearest_shares(
-    centers: Sequence[Row], points: list[Row]
-) -> list[tuple[Sequence[int], list[float]]]:
+def _nearest_shares(centers: list[Row], points: list[Row]) -> list[tuple[list[int], list[float]]]:
     """For each point, the centres that give its amount, and the share that each has in it."""
-    search, found = Search(list(centers), euclidean), []
-    search.expect(len(points), NEIGHBORS)
+    memory, found = Centers(euclidean, centers, range(len(centers))), []
+    memory.search.expect(len(points), _NEIGHBORS)
     for point in points:
-        distances, numbers = zip(*search.nearest_with_ties(point, min(NEIGHBORS, len(centers))))
+        distances, numbers = memory.nearest(point, min(_NEIGHBORS, len(centers)))
         votes = vote_weights(distances, "linear")
-        found.append((list(numbers), [vote / sum(votes) for vote in votes]))
-    return list(found)
+        found.append((numbers, [vote / sum(votes) for vote in votes]))
+    return found

@@ -1,169 +1,193 @@
-"""Trying every candidate on held-out rows, and picking one without flattering it."""
+"""The one held-out scorer: each candidate's guess for each row that it did not learn from."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from itertools import chain
+from operator import ne
+from typing import Any, NamedTuple
 
+from ..averages import commonest, mean_and_deviation
+from ..core.calibration import Calibration, Confidence, Ranges
+from ..core.heads import Outcome
 from ..data.columns import pick
-from ..data.dataset import Dataset
-from ..data.labels import grouped, numbered
-from ..data.sampling import sampled_rows
-from ..evaluation.scores import usual_label
-from ..learning.features import RowMap
-from ..learning.metrics import FittedMetric, relevance_map, telling_axes
-from ..learning.study import Study, stable_order
-from ..models.knn import KNeighborsClassifier, KNeighborsRegressor
+from ..data.labels import accuracy, grouped
+from ..errors import CentroidsimError
+from ..features.training import NEVER_HELD_OUT, Fold, TrainingSet
 from ..support.parallel import parallel_map
 from ..support.progress import with_progress
-from ..support.randomness import generator
-from .candidates import AVERAGES, CENTROID, Candidate, Guess, Settings, try_candidates
-from .folds import FOLDS, NEVER_HELD_OUT, folds_to_choose_by
-
-if TYPE_CHECKING:
-    from .budget import Limit
-
-K = TypeVar("K")
-
-MOST_ROWS = 20_000
-"""Larger tables are studied through a seeded sample."""
+from .candidate import Candidate, Name
+from .folds import FOLDS
+from .scores import SCORERS
 
 
-class Trials:
-    """Every candidate's guess for each held-out row of a checked table.
+class Guesses(NamedTuple):
+    """One candidate's prediction and share for each held-out row, and its loss in each group."""
 
-    `data` and `labels` are the rows that were studied. `rows` numbers the held-out ones among them,
-    and `groups` gives the fold of each, or a fifth of the fold if there is only one.
+    predictions: list[Any]
+    shares: list[float]
+    losses: dict[int, float]
+
+
+class Trials(NamedTuple):
+    """`truth`, `groups` and `baseline` have an item for each held-out row.
+
+    A row's group is its fold, or a fifth of the fold if there is only one. `failures` holds the
+    error of each candidate that could not be tried.
     """
 
-    def __init__(
-        self,
-        data: Dataset,
-        labels: list[Any],
-        numeric: bool,
-        search: Settings,
-        ordered: bool,
-        random_state: int | None,
-        max_bytes: int | None = None,
-    ) -> None:
-        random = generator(random_state)
-        self.search, self.numeric, self.ordered = search, numeric, ordered
-        self.classes, targets = ([], labels) if numeric else numbered(labels)
-        order = list(range(len(data))) if ordered else stable_order(data, targets)
-        if len(order) > MOST_ROWS:
-            order = pick(
-                order,
-                sampled_rows(
-                    len(order), MOST_ROWS, None if numeric else pick(targets, order), random
-                ),
-            )
-        self.data, self.labels, targets = (
-            data.share(order),
-            pick(labels, order),
-            pick(targets, order),
-        )
-        self.folds = folds_to_choose_by(self.data, targets, numeric, ordered, random)
-        self.study = Study(self.data, targets, numeric, self.folds)
-        self._limit: Limit | None = None
-        if max_bytes is not None and self.study.variables:
-            self._limit = self._limit_to(max_bytes, data, labels)
-            self.search = self._limit.search
-        self.rows: list[int] = []
-        self.guesses: dict[Candidate, list[Guess]] = {}
-        self.baseline: list[Any] = []
-        self.parts = list(map(self.study.part, sorted(set(self.folds) - {NEVER_HELD_OUT})))
-        count = len(self.parts)
-        results = parallel_map(self._try_fold, range(count), count)
-        for found, part in zip(with_progress(results, count, "trying models, fold"), self.parts):
-            self.rows += part.others
-            # In a balanced table, the commonest class of the other folds is this fold's rarest.
-            usual = usual_label(part.targets if numeric else part.study.targets, numeric)
-            self.baseline += [self._label(usual)] * len(part.others)
-            for candidate, guesses in found.items():
-                self.guesses.setdefault(candidate, []).extend(guesses)
-        self.truth = pick(self.labels, self.rows)
-        self.groups = pick(self.folds, self.rows)
-        if len(set(self.groups)) == 1:
-            self.groups = [
-                at * FOLDS // len(self.rows) if ordered else at % FOLDS
-                for at in range(len(self.rows))
-            ]
-        members = grouped(range(len(self.rows)), self.groups)
-        self._losses = {
-            candidate: {
-                group: sum(guesses[at][2] for at in rows) for group, rows in members.items()
-            }
-            for candidate, guesses in self.guesses.items()
-        }
+    training: TrainingSet
+    truth: list[Any]
+    groups: list[int]
+    baseline: list[Any]
+    guesses: dict[Candidate, Guesses]
+    failures: dict[Candidate, CentroidsimError]
 
-    def best(self, among: Iterable[Candidate] | None = None) -> Candidate:
-        """The candidate with the least loss over all held-out rows."""
-        return least_loss({c: self._losses[c] for c in among or self.guesses})
+    def best(
+        self, among: Iterable[Candidate] | None = None, without: int | None = None
+    ) -> Candidate:
+        """The candidate with the least loss, in all groups but any one. A tie goes to the first."""
 
-    def fair_predictions(self, among: Iterable[Candidate] | None = None) -> list[Any]:
+        def loss(candidate: Candidate) -> float:
+            losses = self.guesses[candidate].losses
+            return round(sum(losses[group] for group in losses if group != without), 7)
+
+        return min(among or self.guesses, key=loss)
+
+    def fair_predictions(self, among: Collection[Candidate] | None = None) -> list[Any]:
         """For each held-out row, the prediction of the candidate that the other groups chose."""
-        losses = {c: self._losses[c] for c in among or self.guesses}
-        chosen = {group: least_loss(losses, without=group) for group in set(self.groups)}
-        return [self._label(self.guesses[chosen[g]][at][0]) for at, g in enumerate(self.groups)]
+        chosen = {
+            g: self.guesses[self.best(among, without=g)].predictions for g in set(self.groups)
+        }
+        return [chosen[group][at] for at, group in enumerate(self.groups)]
 
-    def own_predictions(self, candidate: Candidate) -> list[Any]:
-        """One candidate's prediction for each held-out row."""
-        return [self._label(guess[0]) for guess in self.guesses[candidate]]
+    def scores_by_group(self, predictions: list[Any], measure: str) -> list[float]:
+        """The score of some predictions in each group."""
+        members = grouped(range(len(self.truth)), self.groups).values()
+        return [
+            SCORERS[measure](pick(self.truth, rows), pick(predictions, rows)) for rows in members
+        ]
 
-    def families(self) -> list[list[Candidate]]:
-        """The candidates, grouped by their model and metric."""
-        return list(grouped(self.guesses, (candidate[:2] for candidate in self.guesses)).values())
+    def by_name(self) -> dict[Name, list[Candidate]]:
+        """The candidates that were tried, by their line in the ranking."""
+        return grouped(self.guesses, (candidate.name for candidate in self.guesses))
 
-    def fitted(self, candidate: Candidate, data: Dataset, labels: list[Any]) -> Any:
-        """A candidate, with its distance learned from all the studied rows, fitted on these."""
-        part, search = self.study.part(), self.search
-        if self._limit and candidate.model == AVERAGES:
-            return self._limit.fitted(candidate, data)
-        if candidate.model == CENTROID:
-            model = candidate.centroid(search.balanced).fit(data, labels, part=part)
-            return (
-                model.move_centroids([data.replace(y=labels)])
-                if len(data) > len(self.data)
-                else model
-            )
-        axes = telling_axes(part) if candidate.metric == "discriminant" else RowMap()
-        metric = FittedMetric(candidate.metric, data.layout, relevance_map(part, axes))
-        settings: dict[str, Any] = {"metric": metric, "weights": search.weights}
-        if self.numeric:
-            return KNeighborsRegressor(candidate.k, trend=candidate.trend, **settings).fit(
-                data, labels, part=part
-            )
-        class_weight = "balanced" if search.balanced else None
-        return KNeighborsClassifier(candidate.k, class_weight=class_weight, **settings).fit(
-            data, labels
+    def calibration(self, candidate: Candidate) -> Calibration:
+        """What may be claimed for a candidate, with no credit for the luck of being chosen."""
+        guesses, fair = self.guesses[candidate], self.fair_predictions()
+        if self.training.is_amounts:
+            rows = [at for at, amount in enumerate(fair) if amount is not None]
+            return Ranges.of(pick(fair, rows), pick(self.truth, rows))
+        return Confidence.of(
+            guesses.predictions, guesses.shares, self.truth, accuracy(self.truth, fair)
         )
 
-    def in_words(self, candidate: Candidate, model: Any) -> str:
-        """What a fitted candidate is."""
-        return self._limit.in_words(candidate, model) if self._limit else candidate.in_words()
-
-    def _limit_to(self, max_bytes: int, data: Dataset, labels: list[Any]) -> Limit:
-        from .budget import Limit
-        from .reducing import Budget
-
-        budget = Budget(max_bytes, data.layout, self.classes)
-        return Limit(self.study.part(), budget, self.search, lambda c: self.fitted(c, data, labels))
-
-    def _try_fold(self, at: int) -> dict[Candidate, list[Guess]]:
-        found = try_candidates(self.parts[at], self.search)
-        found.update(self._limit.try_averages(self.parts[at]) if self._limit else ())
-        return found
-
-    def _label(self, target: Any) -> Any:
-        return (
-            self.study.mean + self.study.deviation * target
-            if self.numeric
-            else self.classes[target]
-        )
+    def raise_any_failure(self) -> Trials:
+        """These trials, unless some candidate could not be tried."""
+        for error in self.failures.values():
+            raise error
+        return self
 
 
-def least_loss(losses: Mapping[K, Mapping[int, float]], without: int | None = None) -> K:
-    """The key whose losses, in all groups but one, add up to the least. A tie goes to the first."""
-    return min(
-        losses, key=lambda key: round(sum(v for g, v in losses[key].items() if g != without), 7)
+class _Job(NamedTuple):
+    """Some families to try on one fold, which they may share their work on."""
+
+    fold: int
+    families: Sequence[Sequence[Candidate]]
+
+
+def cross_predict(
+    families: Sequence[Sequence[Candidate]], training: TrainingSet, is_balanced: bool = False
+) -> Trials:
+    """Try each family, which is a list of candidates of one kind, on each fold."""
+    held_out = grouped(range(training.size), training.folds)
+    folds = sorted(held_out.keys() - {NEVER_HELD_OUT})
+    rows = [row for fold in folds for row in held_out[fold]]
+    groups, ordered = pick(training.folds, rows), training.data.in_time_order
+    if len(folds) == 1:
+        groups = [at * FOLDS // len(rows) if ordered else at % FOLDS for at in range(len(rows))]
+    # With only one fold, it is the families that may go to other processes.
+    teams = (
+        [[family] for family in families] if len(folds) == 1 and len(families) > 3 else [families]
     )
+    jobs = [_Job(fold, team) for fold in folds for team in teams]
+    results = parallel_map(partial(_run, training, jobs, is_balanced), range(len(jobs)), len(jobs))
+    found: dict[Candidate, list[Any]] = defaultdict(list)
+    for outcomes, job in zip(with_progress(results, len(jobs), "trying models, fold"), jobs):
+        for candidate, outcome in zip(chain.from_iterable(job.families), outcomes):
+            found[candidate].append(outcome)
+    guesses, failures = {}, {}
+    for candidate, parts in found.items():
+        if errors := [part for part in parts if isinstance(part, CentroidsimError)]:
+            failures[candidate] = errors[0]
+            continue
+        predictions, shares, losses = (list(chain.from_iterable(lists)) for lists in zip(*parts))
+        by_group = {group: sum(own) for group, own in grouped(losses, groups).items()}
+        guesses[candidate] = Guesses(predictions, shares, by_group)
+    baseline = [
+        label
+        for fold in folds
+        for label in [_usual_label(training, fold, len(folds))] * len(held_out[fold])
+    ]
+    return Trials(training, pick(training.target.values, rows), groups, baseline, guesses, failures)
+
+
+class _Tried(NamedTuple):
+    """What is kept of a candidate's outcome on one fold."""
+
+    predictions: list[Any]
+    shares: Sequence[float]
+    losses: list[float]
+
+
+def _run(
+    training: TrainingSet, jobs: list[_Job], is_balanced: bool, at: int
+) -> list[_Tried | CentroidsimError]:
+    fold = Fold(training, jobs[at].fold)
+    found: list[_Tried | CentroidsimError] = []
+    for family in jobs[at].families:
+        try:
+            outcomes = family[0].trials(family, fold)
+            found += [
+                _Tried(o.predictions, o.shares, _losses(o, fold, is_balanced)) for o in outcomes
+            ]
+        except CentroidsimError as error:
+            found += [error] * len(family)
+    return found
+
+
+def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:
+    """What choosing makes least. For amounts it is the squared error. For classes it is half the
+    error plus the Brier score, which rewards being sure only of the right class."""
+    training = fold.training
+    truth, numbers = (
+        pick(items, fold.held_out) for items in (training.target.values, training.numbers)
+    )
+    if training.is_amounts:
+        mean, deviation = training.mean, training.deviation
+        return [
+            (error := ((mean if x is None else x) - y) / deviation) * error
+            for x, y in zip(outcome.predictions, truth)
+        ]
+    wrongs = list(map(ne, outcome.predictions, truth))
+    briers = [
+        1 - 2 * chances.get(number, 0.0) + sum([x * x for x in chances.values()])
+        for number, chances in zip(numbers, outcome.chances)
+    ]
+    # A model that gives no chances is taken to be sure.
+    losses = [wrong / 2 + brier for wrong, brier in zip(wrongs, briers or [2 * w for w in wrongs])]
+    if is_balanced:
+        return [loss * len(fold.rows) / (fold.counts[n] or 1) for loss, n in zip(losses, numbers)]
+    return losses
+
+
+def _usual_label(training: TrainingSet, fold: int, folds: int) -> Any:
+    """The baseline's one answer: the mean amount, or the commonest class."""
+    labels = training.target.values
+    others = [label for label, own in zip(labels, training.folds) if own != fold]
+    if training.is_amounts:
+        return mean_and_deviation(others)[0]
+    # In a balanced table, the commonest class of the other folds is this fold's rarest.
+    return commonest(labels if folds > 1 else others)

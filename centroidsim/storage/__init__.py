@@ -9,14 +9,16 @@ from typing import Any
 
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, require
-from ..metrics import Metric, MetricNeeded
-from ..models.base import Model
-from ..models.pipeline import steps_of
+from ..estimators.base import Estimator
+from ..estimators.pipeline import steps_of
+from ..features.catalog import MetricNeeded, resolve
+from ..metrics import Metric
 from ..support.files import write_text
+from ..support.records import Record
 from .values import decode, encode
 
 FORMAT = "centroidsim model"
-VERSION = 3
+VERSION = 4
 MAX_BYTES = 2**30
 _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
@@ -27,7 +29,7 @@ class _NotAModel(CentroidsimError):
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
     """Write a fitted model or pipeline. If that fails, a file already at `path` is left whole."""
-    if not isinstance(model, Model):
+    if not isinstance(model, Estimator):
         raise CentroidsimError(f"only centroidsim's own models can be saved; got {brief(model)}")
     document = {
         "format": FORMAT,
@@ -36,7 +38,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
         "model": encode(model),
     }
     # Reading it back refuses a model that `load` would, such as one changed since it was fitted.
-    decode(document["model"], getattr(steps_of(model)[-1], "metric", None))
+    decode(document["model"], _own_metric(steps_of(model)[-1]))
     document["crc32"] = checksum(document)
     entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     text = "{\n" + ",\n".join(entries) + "\n}\n"
@@ -52,8 +54,10 @@ def load(path: str | os.PathLike[str], *, metric: str | Metric | None = None) ->
     """
     try:
         document = _read(path)
-        model = decode(document["model"], metric)
-        require(isinstance(model, Model), "it holds no model")
+        model = decode(
+            document["model"], metric, _upgrade if document["version"] < VERSION else None
+        )
+        require(isinstance(model, Estimator), "it holds no model")
         if document["source"] is not None:
             model.set_source(Schema(**document["source"]).checked(model.n_features_in_))
     except (_NotAModel, MetricNeeded) as error:
@@ -69,6 +73,22 @@ def checksum(document: dict[str, Any]) -> str:
     content = {key: value for key, value in document.items() if key != "crc32"}
     text = json.dumps(content, sort_keys=True, separators=(",", ":"))
     return f"{crc32(text.encode()):08x}"
+
+
+def _upgrade(record: Record) -> None:
+    from .migrations import upgrade
+
+    upgrade(record)
+
+
+def _own_metric(estimator: Any) -> Any:
+    """The metric that a user would have to pass to `load`, if any."""
+    metric = estimator.get_params().get("metric") if isinstance(estimator, Estimator) else None
+    return (
+        None
+        if metric is None or resolve(metric).mapping and not isinstance(metric, str)
+        else metric
+    )
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -94,8 +114,4 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise _NotAModel(
             "the model was altered after it was saved", "fit it again, or use a backup"
         )
-    if version == 1:
-        from .migrations import from_format_1
-
-        from_format_1(document["model"])
     return document

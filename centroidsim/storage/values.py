@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import isfinite
-from typing import Any, cast
+from typing import Any
 
+from ..averages import Total
+from ..core.calibration import Confidence, Ranges
+from ..core.heads import HEADS
 from ..data.cells import all_finite, to_builtin
 from ..errors import CentroidsimError, brief
+from ..estimators.base import Estimator
+from ..estimators.predictors import FittedClassifier, FittedRegressor
+from ..features.basic import FEATURE_KINDS
+from ..features.mapping import RowMap
 from ..metrics import Metric
-from ..models.base import Model
-from ..models.records import Record
 from ..support.progress import tracked
+from ..support.records import Record
+
+_PARTS: dict[str, Any] = {
+    kind.__name__: kind for kind in (*FEATURE_KINDS, RowMap, Total, *HEADS, Confidence, Ranges)
+}
 
 
 def encode(value: Any) -> Any:
-    """A value in JSON's types. Tuples, infinity and models, which JSON lacks, are tagged."""
+    """A value in JSON's types. Tuples, infinity, models and their parts are tagged."""
     kind = type(value)
     if value is None or kind in (str, bool) or (kind is int and value.bit_length() < 10_000):
         return value
@@ -31,6 +41,11 @@ def encode(value: Any) -> Any:
         return {"$tuple": list(map(encode, value))}
     if kind is Record:
         return {key: encode(part) for key, part in value.items()}
+    if kind is _PARTS.get(kind.__name__):
+        fields: dict[str, Any] = {
+            name: [] if part == () else part for name, part in value._asdict().items()
+        }
+        return encode(Record(kind=kind.__name__, **fields))
     if kind is _model_class(kind.__name__):
         return {"type": kind.__name__, **encode(value.to_record())}
     if hasattr(value, "tolist"):
@@ -43,35 +58,45 @@ def encode(value: Any) -> Any:
     )
 
 
-def decode(value: Any, metric: str | Metric | None = None) -> Any:
-    """The reverse of `encode`. `metric` is the user's own, for a model that needs it."""
+def decode(
+    value: Any, metric: str | Metric | None = None, upgrade: Callable[[Record], None] | None = None
+) -> Any:
+    """The reverse of `encode`. `metric` is the user's own, for a model that needs it.
+
+    `upgrade` brings each model's record from an older format to this one.
+    """
     if isinstance(value, list):
         if {list, dict}.isdisjoint(map(type, value)):
             return value
-        return [decode(item, metric) for item in _tracked_if_long(value, "reading the model")]
+        return [
+            decode(item, metric, upgrade) for item in _tracked_if_long(value, "reading the model")
+        ]
     if not isinstance(value, dict):
         return value
     if "$float" in value:
         return float(value["$float"])
     if "$tuple" in value:
         return tuple(map(decode, value["$tuple"]))
-    record = Record({key: decode(part, metric) for key, part in value.items()})
+    record = Record({key: decode(part, metric, upgrade) for key, part in value.items()})
+    if "kind" in record:
+        return _PARTS[record.pop("kind")](**record)
     if "type" not in record:
         return record
+    if upgrade:
+        upgrade(record)
     kind = _model_class(record["type"])
     if kind is None:
         raise CentroidsimError(f"there is no kind of model called {brief(record['type'])}")
     return kind.from_record(record, metric)
 
 
-def _model_class(name: str) -> type[Model] | None:
+def _model_class(name: str) -> type[Estimator] | None:
     """The model class of this name. Every public one can be saved, with no list here."""
-    if name in ("PrototypeClassifier", "PrototypeRegressor"):
-        from ..models import prototypes
-
-        return cast("type[Model]", getattr(prototypes, name))
+    for holder in FittedClassifier, FittedRegressor:
+        if name == holder.__name__:
+            return holder
     kind = getattr(sys.modules[__name__.rsplit(".", 2)[0]], name, None)
-    return kind if isinstance(kind, type) and issubclass(kind, Model) else None
+    return kind if isinstance(kind, type) and issubclass(kind, Estimator) else None
 
 
 def _tracked_if_long(items: list[Any], doing: str) -> Iterable[Any]:

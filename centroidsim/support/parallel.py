@@ -29,11 +29,16 @@ _allowed: ContextVar[int] = ContextVar("processes", default=1)
 _task: ContextVar[Callable[[Any], Any]] = ContextVar("task")
 
 
+def check_jobs(n_jobs: int | None) -> None:
+    """Refuse what is not a number of processes."""
+    if n_jobs is not None and n_jobs != -1:
+        check_count("n_jobs", n_jobs)
+
+
 @contextmanager
 def processes(n_jobs: int | None) -> Iterator[None]:
     """Let the work inside use so many processes. -1 means one for each core, and None no change."""
-    if n_jobs is not None and n_jobs != -1:
-        check_count("n_jobs", n_jobs)
+    check_jobs(n_jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     token = _allowed.set(
         _allowed.get() if n_jobs is None else (cores or 1) if n_jobs == -1 else n_jobs
@@ -67,13 +72,25 @@ def parallel_map(
             yield from _in_processes(function, rest, int(min(workers, left)))
 
 
+def map_batches(
+    function: Callable[[list[T]], R], items: Sequence[T], doing: str, n_jobs: int | None = None
+) -> Iterator[R]:
+    """A function of a few items at a time, with progress, and in other processes if allowed."""
+    batches = [list(items[at : at + _BATCH]) for at in range(0, len(items), _BATCH)]
+    if len(batches) == 1 and n_jobs is None:
+        return map(function, batches)
+    return with_progress(
+        parallel_map(function, batches, len(batches), n_jobs), len(batches), f"{doing}, batch"
+    )
+
+
 def in_batches(
     function: Callable[[T], R], items: Sequence[T], doing: str, n_jobs: int | None = None
 ) -> list[R]:
-    """A quick function of each of many items, with progress, and in other processes if allowed."""
-    batches = [items[at : at + _BATCH] for at in range(0, len(items), _BATCH)]
-    found = parallel_map(partial(_map_list, function), batches, len(batches), n_jobs)
-    return list(chain.from_iterable(with_progress(found, len(batches), f"{doing}, batch")))
+    """A quick function of each of many items, by way of `map_batches`."""
+    return list(
+        chain.from_iterable(map_batches(partial(_map_list, function), items, doing, n_jobs))
+    )
 
 
 def _map_list(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

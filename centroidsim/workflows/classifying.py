@@ -11,17 +11,18 @@ from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import in_order
 from ..errors import CentroidsimError
+from ..estimators.base import clone
+from ..estimators.centroid import NearestCentroid
+from ..estimators.scaling import StandardScaler
+from ..features.catalog import resolve
 from ..formulas import has_direction
-from ..metrics import resolve
-from ..models.base import clone
-from ..models.centroid import NearestCentroid
 from ..reading.options import options_from
 from ..reading.sources import Source
 from ..reading.table import open_table
 from ..reading.vector import parse_vector
-from ..transforms.scaling import StandardScaler
-from .preparing import DOMINANT_SHARE, Textbook, names_after, one_through, variance_shares
-from .textbook import fit_table
+from ..selection.settings import Settings
+from .preparing import DOMINANT_SHARE, names_after, one_through, variance_shares
+from .textbook import fit_table, named_model
 
 CLASSROOM_METRICS = ("angle", "euclidean", "manhattan")
 
@@ -73,7 +74,7 @@ def classify_csv(
     **options: Any,
 ) -> Classified:
     """Measure vectors, written as on the command line, against the classes of a file."""
-    fitted = Textbook(model, metric or "euclidean", n_neighbors, weights).unfitted()
+    fitted = named_model(Settings.among(locals()))
     spreads = StandardScaler()
     with open_table(source, options_from(options)) as table:
         is_raw = scale is None and not resolve(fitted.metric).knows_columns
@@ -85,21 +86,19 @@ def classify_csv(
     queries = [one_through(steps, vector) for vector in typed]
     if any(vector.count(None) == len(vector) for vector in typed):
         raise CentroidsimError("a vector has no value at all")
+    averages = fitted.centroids_ if isinstance(fitted, NearestCentroid) else None
     if resolve(fitted.metric).knows_columns:
         verdicts = [{metric or "": _verdict(fitted, query)} for query in queries]
-        return Classified(
-            fitted.classes_, getattr(fitted, "centroids_", None), queries, verdicts, [], []
-        )
-    *_, known, _ = fitted.describe()
+        return Classified(fitted.classes_, averages, queries, verdicts, [], [])
+    known = fitted.fitted_model().memory
     labels = pick(fitted.classes_, known.targets)
-    verdicts = _verdicts(fitted, metric, known.rows, labels, queries)
+    verdicts = _verdicts(fitted, metric, known.points, labels, queries)
     deciding, standardized = [] if scale else _deciding(sample, metric or "euclidean"), []
     if deciding:
         rows, scaled_queries = (
-            _standardized(spreads, steps, sample, r) for r in (known.rows, queries)
+            _standardized(spreads, steps, sample, r) for r in (known.points, queries)
         )
         standardized = _verdicts(fitted, metric, rows, labels, scaled_queries)
-    averages = getattr(fitted, "centroids_", None)
     return Classified(fitted.classes_, averages, queries, verdicts, deciding, standardized)
 
 

@@ -9,12 +9,13 @@ from ..data.cells import ANY
 from ..data.checks import check_table
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, counted
+from ..estimators.dbscan import DBSCAN, NOISE
+from ..estimators.kmeans import KMeans
 from ..evaluation.clusters import choose_k, suggest_eps
 from ..evaluation.segments import Segment, has_structure, segments_of
-from ..metrics import Metric, resolve
-from ..models.dbscan import DBSCAN, NOISE
-from ..models.kmeans import KMeans
-from ..space import points_of
+from ..features.catalog import resolve
+from ..features.space import points_of
+from ..metrics import Metric
 from ..support.progress import note
 from ..support.text import figure
 from .preparing import columns_for, default_metric, prepared, without_encoding

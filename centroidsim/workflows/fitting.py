@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from ..data.dataset import Dataset
-from ..data.labels import accuracy
-from ..errors import CentroidsimError, check_count, counted, too_few_bytes
-from ..evaluation.scores import SCORERS, held_out_predictions, measure_for, recalls, score_in_words
-from ..metrics import Metric, resolve
-from ..models.pipeline import chained, steps_of
-from ..models.predictors import Regressor
+from ..core.heads import Monitor
+from ..core.memory import Means
+from ..data.cells import ANY
+from ..data.checks import check_table
+from ..data.target import AMOUNTS, CLASSES
+from ..errors import CentroidsimError, check_count, too_few_bytes
+from ..estimators.pipeline import chained, model_of, steps_of
+from ..metrics import Metric
 from ..reading.options import options_from
 from ..reading.sources import Source, source_list
-from ..reading.table import open_table
+from ..reading.table import Table, open_table
+from ..reading.tasks import with_target
+from ..selection.folds import with_folds
+from ..selection.scores import SCORERS, measure_for, refuse_one_class, score_in_words
+from ..selection.settings import Settings
+from ..selection.trials import cross_predict
 from ..support.files import Spool
 from ..support.parallel import processes
-from .preparing import Textbook, suggest_scaling
-from .textbook import fit_table, without_unlabelled
+from ..support.progress import note, tracked
+from .named import NamedCandidate
+from .preparing import columns_for, default_metric, suggest_scaling, transformers, without_encoding
+from .textbook import fit_table, named_model, without_unlabelled
 
 # A model with a named distance is scored on about this many rows, so that fitting stays quick.
 _ROWS_TO_SCORE = 400
@@ -34,9 +40,9 @@ class Fitted(NamedTuple):
 
     model: Any
     description: str
-    measure: str
-    score: float | None
-    baseline: float | None
+    measure: str = ""
+    score: float | None = None
+    baseline: float | None = None
 
     def __str__(self) -> str:
         if not self.measure:
@@ -70,83 +76,103 @@ def fit_csv(
     model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
     With `max_bytes`, its tables in C take no more than that.
     """
-    first, *more = source_list(source)
-    with open_table(first, options_from({"task": "auto", **options})) as table, Spool() as spool:
-        amounts, table.more_files = table.plan.amounts, more
-        if table.schema.label is None:
-            from .learning import fit_monitor, read_bounded
+    settings, (first, *more) = Settings.among(locals()), source_list(source)
+    with open_table(first, options_from({"task": "auto", **options})) as table, processes(n_jobs):
+        table.more_files = more
+        fit = _monitor if table.schema.label is None else _learned if settings.learns else _named
+        return fit(table, settings)
 
-            if model or weights or scoring or max_distance is not None:
-                raise CentroidsimError(
-                    "with no label the model is a monitor, which takes only k, a metric and a scale"
-                )
-            finish = partial(
-                fit_monitor, read_bounded(table, None), metric, scale, n_neighbors, max_bytes
+
+def _learned(table: Table, settings: Settings) -> Fitted:
+    from ..estimators.mahalanobis import MahalanobisCentroid
+    from ..selection.auto import auto_for
+    from .sampling import read_bounded
+
+    auto = auto_for(settings, table.plan.amounts)
+    with Spool() as spool:
+        auto.fit(data := read_bounded(table, spool))
+        if spool:
+            kept = "it keeps those rows"
+            if isinstance(auto.best_, MahalanobisCentroid):
+                auto.best_.move_centroids(tracked(spool, "averaging every row, block"))
+                kept = "its centroids are the averages of all rows"
+            note(
+                f"the model was chosen on a sample of {len(data):,} of the {table.rows_read:,} "
+                f"rows, and {kept}"
             )
-        elif metric is None and scale is None and max_distance is None:
-            from .learning import auto_model, fit_auto, read_bounded
-
-            auto = auto_model(
-                amounts, model, n_neighbors, weights, scoring, random_state, max_bytes
-            )
-            finish = partial(fit_auto, auto, read_bounded(table, spool), table, spool)
-        else:
-            textbook = Textbook(model, metric or "euclidean", n_neighbors, weights, max_distance)
-            last = textbook.unfitted(amounts)
-            steps, rows = fit_table(table, last, scale)
-            finish = partial(_scored, chained([*steps, last]), rows, scale, scoring, random_state)
-        table.announce()
-        with processes(n_jobs):
-            fitted = Fitted(*finish())
-    refuse_if_larger(fitted.model, max_bytes)
-    return fitted
+    measure = measure_for(table.plan.amounts, settings.scoring)
+    return Fitted(auto, auto.description_, measure, auto.score_, auto.baseline_)
 
 
-def refuse_if_larger(model: Any, max_bytes: int | None) -> None:
-    """Refuse a model whose tables in C take more than any `max_bytes`."""
-    if max_bytes is not None:
-        from ..export.tables import table_bytes
-
-        if (size := table_bytes(model)) > check_count("max_bytes", max_bytes):
-            raise too_few_bytes(max_bytes, size, ", or name no metric, scale or limit")
-
-
-def _scored(
-    model: Any, rows: Dataset, scale: str | None, scoring: str | None, random_state: int | None
-) -> tuple[Any, ...]:
-    """A textbook model with its score. It is told how often each class was right."""
-    last, rows = steps_of(model)[-1], without_unlabelled(rows)
-    if scale is None:
-        suggest_scaling(rows.share(range(0, len(rows), 1 + len(rows) // 200)), last.metric)
-    # Working out the centroids now refuses a model that could never answer.
-    last.categories()
+def _named(table: Table, settings: Settings) -> Fitted:
+    last, candidate = named_model(settings, table.plan.amounts), NamedCandidate(settings)
+    steps, rows = fit_table(table, last, settings.scale)
+    table.announce()
+    model, rows = chained([*steps, last]), without_unlabelled(rows)
+    if settings.scale is None:
+        suggest_scaling(rows, last.metric)
+    if isinstance(memory := last.fitted_model().memory, Means):
+        memory.work_out()
     model.set_source(rows.source)
-    amounts = isinstance(last, Regressor)
-    measure, words = measure_for(amounts, scoring), _in_words(last, scale)
-    try:
-        truth, predicted, usual = held_out_predictions(
-            model, rows, amounts, _ROWS_TO_SCORE, random_state
-        )
-    except CentroidsimError:
-        return model, words, measure, None, None
-    if not amounts:
-        overall, precisions = accuracy(truth, predicted), recalls(predicted, truth)
-        # A class that was predicted only a few times says little, so it leans on the whole.
-        counts = Counter(predicted)
-        last.set_precisions(
-            [
-                (precisions.get(c, 0.0) * counts[c] + 2 * overall) / (counts[c] + 2)
-                for c in last.classes_
-            ]
-        )
-    score = SCORERS[measure]
-    return model, words, measure, score(truth, predicted), score(truth, usual)
-
-
-def _in_words(last: Any, scale: str | None) -> str:
-    name = resolve(last.metric).name or "your own"
-    k = getattr(last, "n_neighbors", None)
-    what = f"the {counted(k, 'nearest neighbour')} (kNN)" if k else "the nearest centroid"
-    return f"{what} by {name} distance" + (
-        f", after {scale} scaling" if scale not in (None, "none") else ""
+    model = within_bytes(model, settings.max_bytes)
+    measure = measure_for(table.plan.amounts, settings.scoring)
+    data, target = with_target(
+        check_table(rows, cells=ANY, no_copy=True), None, AMOUNTS if table.plan.amounts else CLASSES
     )
+    try:
+        refuse_one_class(target.values)
+        trials = cross_predict(
+            [[candidate]], with_folds(data, target, settings.random_state, most=_ROWS_TO_SCORE)
+        ).raise_any_failure()
+    except CentroidsimError:
+        return Fitted(model, candidate.in_words(model), measure)
+    last.amend(calibration=trials.calibration(candidate))
+    score, baseline = (
+        SCORERS[measure](trials.truth, found)
+        for found in (trials.fair_predictions(), trials.baseline)
+    )
+    return Fitted(model, candidate.in_words(model), measure, score, baseline)
+
+
+def _monitor(table: Table, settings: Settings) -> Fitted:
+    from ..estimators.novelty import NoveltyDetector
+    from .sampling import read_bounded
+
+    if settings.model or settings.weights or settings.scoring or settings.max_distance is not None:
+        raise CentroidsimError(
+            "with no label the model is a monitor, which takes only k, a metric and a scale"
+        )
+    metric = default_metric(settings.metric, settings.scale)
+    data = columns_for(read_bounded(table, None), metric)
+    metric, k = (
+        without_encoding(data, metric),
+        5 if settings.n_neighbors is None else settings.n_neighbors,
+    )
+    steps = [*transformers(data, settings.scale, metric), NoveltyDetector(k, metric=metric)]
+    monitor = within_bytes(chained(steps).fit(data), settings.max_bytes)
+    head, kept = cast(Monitor, model_of(monitor).head), len(model_of(monitor).memory.points)
+    return Fitted(
+        monitor,
+        f"a monitor: a row is too far if its mean distance to the {head.k} nearest of {kept:,} rows"
+        f" is over {head.limit:.3g}, as about 1 ordinary row in {min(100, len(data) + 1)} is",
+    )
+
+
+def within_bytes(estimator: Any, max_bytes: int | None) -> Any:
+    """The estimator, if its tables in C fit. A monitor keeps as many of its rows as do."""
+    if max_bytes is None:
+        return estimator
+    from ..export.tables import table_bytes
+
+    *steps, whole = steps_of(estimator)
+    model, most = whole.fitted_model(), check_count("max_bytes", max_bytes)
+    kept, is_monitor = len(model.memory.points), isinstance(model.head, Monitor)
+    while (size := table_bytes(estimator)) > most:
+        if kept == 2 or not is_monitor:
+            raise too_few_bytes(
+                most, size, ", or name no metric, scale or limit" * (not is_monitor)
+            )
+        kept = max(2, min(kept - 1, kept * most // size))
+        estimator = chained([*steps, whole.thinned(kept)])
+    steps_of(estimator)[-1].amend(max_bytes=most)
+    return estimator

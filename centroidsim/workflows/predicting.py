@@ -9,16 +9,16 @@ from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
+from ..core.heads import Monitor
 from ..data.cells import all_finite
-from ..data.columns import Columns, pick
+from ..data.columns import Columns, pick, placed
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_number
-from ..models.pipeline import chained, steps_of
-from ..models.predictors import Classifier, Clusterer, Predictor, Regressor
+from ..estimators.pipeline import chained, steps_of
+from ..estimators.predictors import Classifier, Clusterer, Predictor, Regressor
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text
-from ..space import spread
 from ..support.parallel import parallel_map
 from ..support.progress import note, report
 
@@ -58,7 +58,7 @@ def predict_csv(
     if explain and isinstance(last, Clusterer):
         raise CentroidsimError(f"a {type(last).__name__} gives no reasons", "leave out {explain}")
     limit = inf if max_distance is None else check_number("max_distance", max_distance)
-    if max_distance is not None and hasattr(last, "best_"):
+    if max_distance is not None and last.fitted_model().space.mapping:
         note("this model's distances are learned, so the limit is not in the file's units")
     trained, reading, known = _schema_of(model), options_from(options), model.categories()
     titles, known_sets = model.fitted_columns().titles(), {at: set(c) for at, c in known.items()}
@@ -68,8 +68,9 @@ def predict_csv(
         else ["confidence"] * isinstance(last, Classifier)
     )
     extras += ["because"] * explain
-    is_monitor = hasattr(last, "limit_")
-    limit = last.limit_ if hasattr(last, "limit_") and max_distance is None else limit
+    head = last.fitted_model().head
+    is_monitor = isinstance(head, Monitor)
+    limit = head.limit if isinstance(head, Monitor) and max_distance is None else limit
     model = chained([_lenient(step, max_distance) for step in steps_of(model)])
     encodings = dict.fromkeys([reading.encoding, options.get("encoding", trained.encoding)])
     with open_text(source, *encodings, follow=True) as text:
@@ -137,7 +138,7 @@ def _answers(
         answered += some
         for name, column in answers.items():
             column += found.get(name) or [None] * len(some)
-    return {name: spread(c, answered, len(rows), None) for name, c in answers.items()}, errors
+    return {name: placed(c, answered, len(rows), None) for name, c in answers.items()}, errors
 
 
 def _statuses(

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..averages import mean_and_deviation, present
 from ..data.cells import Row
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
-from ..errors import CentroidsimError, brief, check_choice
-from ..formulas import norm
-from ..metrics import ONE_HOT, Metric, resolve
-from ..models.centroid import NearestCentroid
+from ..errors import brief, check_choice
+from ..estimators.base import through
+from ..features.catalog import ONE_HOT, resolve
+from ..formulas import safe_norm
+from ..metrics import Metric
 from ..support.progress import note
 
 DOMINANT_SHARE = 0.9
@@ -26,21 +27,14 @@ def transformers(data: Dataset, scale: str | None, metric: str | Metric = "eucli
     text, numeric = data.text_columns(), data.numeric_columns()
     steps: list[Any] = []
     if numeric and scale in ("minmax", "standard"):
-        from ..transforms.scaling import MinMaxScaler, StandardScaler
+        from ..estimators.scaling import MinMaxScaler, StandardScaler
 
         steps.append((MinMaxScaler if scale == "minmax" else StandardScaler)(columns=numeric))
     if text and not resolve(metric).compares_text:
-        from ..transforms.encoding import OneHotEncoder
+        from ..estimators.encoding import OneHotEncoder
 
         steps.append(OneHotEncoder(columns=text, handle_unknown="ignore"))
     return steps
-
-
-def through(steps: Sequence[Any], data: Dataset) -> Dataset:
-    """The rows after these fitted steps."""
-    for step in steps:
-        data = step.transform(data)
-    return data
 
 
 def one_through(steps: Sequence[Any], row: Row) -> Row:
@@ -56,38 +50,6 @@ def names_after(steps: Sequence[Any], columns: Columns) -> list[str]:
     for step in steps:
         names = step.get_feature_names_out(names)
     return names
-
-
-class Textbook(NamedTuple):
-    """A model whose distance the user has named."""
-
-    model: str | None
-    metric: str | Metric
-    n_neighbors: int | None = None
-    weights: str | None = None
-    max_distance: float | None = None
-
-    def unfitted(self, amounts: bool = False) -> Any:
-        """Nearest centroid or, if `model` is "knn" or the labels are `amounts`, kNN."""
-        check_choice("model", self.model, (None, "centroid", "knn"))
-        if self.model != "knn" and not amounts:
-            if self.n_neighbors is not None or self.weights:
-                raise CentroidsimError(
-                    "a nearest centroid has no k and no weights", 'say {model="knn"}'
-                )
-            return NearestCentroid(self.metric, max_distance=self.max_distance)
-        from ..models.knn import KNeighborsClassifier, KNeighborsRegressor
-
-        if self.model == "centroid":
-            remedy = 'say {model="knn"}, or {task="classes"} if they are classes after all'
-            raise CentroidsimError(
-                "a nearest centroid cannot predict labels that are amounts", remedy
-            )
-        if self.max_distance is not None:
-            raise CentroidsimError("kNN keeps no limit", "give {max_distance} when you predict")
-        k = 5 if self.n_neighbors is None else self.n_neighbors
-        kind = KNeighborsRegressor if amounts else KNeighborsClassifier
-        return kind(k, metric=self.metric, weights=self.weights or "uniform")
 
 
 def default_metric(metric: str | Metric | None, scale: str | None) -> str | Metric:
@@ -115,7 +77,7 @@ def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Da
     """The rows ready for measuring, and the fitted steps that made them so."""
     data = columns_for(data, metric)
     if scale is None:
-        suggest_scaling(data.share(range(0, len(data), 1 + len(data) // _SAMPLE_ROWS)), metric)
+        suggest_scaling(data, metric)
     steps = [step.fit(data) for step in transformers(data, scale, metric)]
     return through(steps, data), steps
 
@@ -128,13 +90,14 @@ def variance_shares(sample: Dataset, metric: str | Metric) -> list[tuple[float, 
     columns = map(present, pick(list(zip(*sample.X)), numeric))
     spreads = [mean_and_deviation(column)[1] if column else 0.0 for column in columns]
     # A one-hot column adds about a half to each row's squared distance from the mean.
-    whole = norm([*spreads, (len(text) / 2) ** 0.5]) or 1.0
+    whole = safe_norm([*spreads, (len(text) / 2) ** 0.5]) or 1.0
     shares = [((s / whole) ** 2, key) for s, key in zip(spreads, map(sample.layout.key, numeric))]
     return sorted(shares, key=lambda pair: -pair[0])
 
 
-def suggest_scaling(sample: Dataset, metric: str | Metric) -> None:
+def suggest_scaling(data: Dataset, metric: str | Metric) -> None:
     """Say so if one column holds nearly all of the variance."""
+    sample = data.share(range(0, len(data), 1 + len(data) // _SAMPLE_ROWS))
     for share, column in variance_shares(sample, metric)[:1]:
         if share > DOMINANT_SHARE:
             note(

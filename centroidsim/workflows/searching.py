@@ -12,11 +12,12 @@ from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..errors import CentroidsimError, check_count, counted, listing
-from ..metrics import Metric, resolve
-from ..search.index import Neighbor
+from ..features.catalog import resolve
+from ..features.space import points_of
+from ..index import Neighbor
+from ..metrics import Metric
+from ..pairwise import pairwise_distances, similarity_matrix
 from ..search.methods import Search
-from ..search.pairwise import pairwise_distances, similarity_matrix
-from ..space import points_of
 from ..support.parallel import in_batches
 from ..support.progress import note
 from .preparing import columns_for, default_metric, one_through, prepared, without_encoding

@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError
-from ..metrics import resolve
-from ..models.centroid import NearestCentroid
-from ..models.pipeline import chained
+from ..estimators.base import through
+from ..estimators.centroid import NearestCentroid
+from ..features.catalog import resolve
 from ..reading.table import Table
+from ..selection.settings import KNN, Settings
 from ..support.files import Spool
-from ..support.parallel import parallel_map
-from ..support.progress import with_progress
-from .preparing import Textbook, columns_for, names_after, through, transformers, without_encoding
+from .preparing import columns_for, names_after, transformers, without_encoding
 
 _CELLS_AT_A_TIME = 200_000
+
+
+def named_model(settings: Settings, is_amounts: bool = False) -> Any:
+    """The unfitted nearest centroid, or kNN, for settings that name a distance or a scale."""
+    settings = settings._replace(metric=settings.metric or "euclidean")
+    settings.check(is_amounts)
+    if settings.model != KNN and not is_amounts:
+        return NearestCentroid(settings.metric, max_distance=settings.max_distance)
+    from ..estimators.knn import KNeighborsClassifier, KNeighborsRegressor
+
+    k = 5 if settings.n_neighbors is None else settings.n_neighbors
+    kind = KNeighborsRegressor if is_amounts else KNeighborsClassifier
+    return kind(k, metric=settings.metric, weights=settings.weights or "uniform")
 
 
 def fit_table(
@@ -80,46 +91,3 @@ def without_unlabelled(chunk: Dataset) -> Dataset:
         if all(labels)
         else chunk.share([at for at, label in enumerate(labels) if label is not None])
     )
-
-
-class Setup(NamedTuple):
-    """One of the textbook's models that `evaluate` compares."""
-
-    model: str
-    metric: str
-    scale: str
-
-
-def fit_setup(setup: Setup, settings: Textbook, data: Dataset, amounts: bool) -> Any:
-    """A setup fitted on a table. `settings` supplies kNN's k and weights."""
-    knn = settings[2:4] if setup.model == "knn" else (None, None)
-    metric = without_encoding(data, setup.metric) if setup.model == "knn" else setup.metric
-    last = Textbook(setup.model, metric, *knn).unfitted(amounts)
-    return chained([*transformers(data, setup.scale, metric), last]).fit(data)
-
-
-def try_setups(
-    setups: list[Setup],
-    settings: Textbook,
-    splits: Sequence[tuple[Dataset, Dataset]],
-    amounts: bool,
-) -> tuple[dict[Setup, list[Any]], dict[str, CentroidsimError]]:
-    """Each setup's predictions for every split's test rows, and the errors of those that fail."""
-    predictions, failures = {}, {}
-    results = parallel_map(partial(_try_setup, settings, splits, amounts), setups, len(setups))
-    for found, setup in zip(with_progress(results, len(setups), "comparing models"), setups):
-        if isinstance(found, CentroidsimError):
-            failures[", ".join(setup)] = found
-        else:
-            predictions[setup] = found
-    return predictions, failures
-
-
-def _try_setup(
-    settings: Textbook, splits: Sequence[tuple[Dataset, Dataset]], amounts: bool, setup: Setup
-) -> list[Any] | CentroidsimError:
-    try:
-        found = (fit_setup(setup, settings, train, amounts).predict(test) for train, test in splits)
-        return list(chain.from_iterable(found))
-    except CentroidsimError as error:
-        return error

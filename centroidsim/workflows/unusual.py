@@ -8,14 +8,14 @@ from math import fsum
 from typing import Any, NamedTuple
 
 from ..averages import commonest, middle
+from ..core.reasons import Place, distance_parts, places_of
 from ..data.cells import ANY, Row
 from ..data.checks import check_table
 from ..data.columns import pick
 from ..errors import CentroidsimError, check_count
+from ..features.space import Space, points_of
 from ..metrics import Metric
-from ..models.reasons import Place, distance_parts, places_of
 from ..search.methods import Search
-from ..space import Space, points_of
 from ..support.parallel import in_batches
 from .preparing import columns_for, default_metric, prepared, without_encoding
 

@@ -13,7 +13,7 @@ import numpy
 from sklearn.ensemble import RandomForestClassifier
 
 import centroidsim as cs
-from centroidsim.export.plan import Plan
+from centroidsim.export.program import Program
 from centroidsim.export.tables import Tables
 from centroidsim.reading.functions import read_like
 
@@ -42,7 +42,7 @@ def ours(train, test):
     model = cs.fit_csv(train, max_bytes=BUDGET, **options).model
     rows = read_like(test, cs.read_csv(train, **options).with_categories(), **options)
     differing = sum(a != b for (a, _), b in zip(in_c(model, rows.X), model.predict(rows)))
-    header, tables = cs.export_c(model), Tables(Plan.of(model))
+    header, tables = cs.export_c(model), Tables(Program.of(model))
     codes = {word: at for at, word in enumerate(tables.words, tables.first_code)}
     coded = [
         [codes.get(x, 0) if isinstance(x, str) else x for x in r] for r in rows.X[:ROWS_TO_TIME]

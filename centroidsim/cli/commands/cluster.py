@@ -11,7 +11,7 @@ from ...data.columns import distinct_names
 from ...data.dataset import Dataset
 from ...data.labels import in_order
 from ...errors import CentroidsimError, brief
-from ...models.dbscan import NOISE
+from ...estimators.dbscan import NOISE
 from ...reading.functions import read_rows
 from ...workflows.clustering import Clustering, cluster
 from .. import arguments

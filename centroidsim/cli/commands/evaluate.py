@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...data.cells import holds_text
-from ...evaluation.scores import R_SQUARED
 from ...reading.functions import read_csv, read_like
-from ...reading.tasks import AMOUNTS, CLASSES
+from ...selection.scores import R_SQUARED
 from ...storage import save
 from ...support.text import table_lines
 from ...workflows.comparing import evaluate, report_plot
@@ -40,8 +38,7 @@ def run(args: Namespace) -> None:
         # A learned distance takes the categories too, as "gower" does.
         like = columns_for(data, settings.get("metric", "euclidean" if args.scale else "gower"))
         test = read_like(source_of(args.test), like, **options)
-    task = CLASSES if holds_text(data.y or ()) else AMOUNTS
-    report = evaluate(data, test=test, ordered=args.ordered, task=task, **settings)
+    report = evaluate(data, test=test, ordered=args.ordered, task=args.task, **settings)
     if args.output:
         save(report.model, args.output)
         remark(f"saved {args.output}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...export.files import export_file, memory_needed, source_of
+from ...export.files import export_file, memory_needed, source_code
 from ...storage import load
 from .. import arguments
 from ..terminal import remark
@@ -23,5 +23,5 @@ def run(args: Namespace) -> None:
         memory = export_file(model, args.output, language=args.language)
         remark(f"wrote {args.output}; {memory}")
     else:
-        print(source_of(model, args.language or "python"), end="")
+        print(source_code(model, args.language or "python"), end="")
         remark(memory_needed(model, args.language or "python"))

@@ -8,9 +8,9 @@ from typing import Any
 from ...data.columns import distinct_names
 from ...data.dataset import Dataset
 from ...errors import CentroidsimError, listing
+from ...index import Neighbor
 from ...reading.functions import read_queries, read_rows
 from ...reading.vector import parse_vector
-from ...search.index import Neighbor
 from ...workflows.preparing import columns_for, default_metric
 from ...workflows.searching import nearest_rows
 from .. import arguments

@@ -13,7 +13,7 @@ from ..methods import can_pack, finder_for, nearest_unpacked, scan_for
 from ..scan import CannotPack, Finder, Scan
 from .center_scores import LinearScorer, ManhattanScorer, Scores
 from .grid import Block
-from .lanes import BITS, Lanes, mask_of
+from .lanes import LANE_BITS, Lanes, mask_of
 
 # Blocks this small stay in the processor's cache.
 _BLOCK_ROWS = 4096
@@ -68,7 +68,7 @@ class Batch:
             tied |= seen & flags
             seen |= flags
             digits = [d | flags if at >> bit & 1 else d for bit, d in enumerate(digits)]
-        place = sum(digit >> (BITS - 1 - bit) for bit, digit in enumerate(digits))
+        place = sum(digit >> (LANE_BITS - 1 - bit) for bit, digit in enumerate(digits))
         place &= mask_of(lanes.tops ^ tied)
         candidate_names = [names[centre] for centre in candidates]
         winners = [candidate_names[at] for at in lanes.unpack(place).tolist()]
@@ -85,13 +85,13 @@ def _near_ties(
 ) -> Iterable[tuple[int, list[int]]]:
     """Each tied row, with the centres that came close for it."""
     found: dict[int, list[int]] = {row: [] for row in lanes.flagged(tied)}
-    for start in range(0, len(close), BITS):
-        marks = sum(flags >> at for at, flags in enumerate(close[start : start + BITS]))
+    for start in range(0, len(close), LANE_BITS):
+        marks = sum(flags >> at for at, flags in enumerate(close[start : start + LANE_BITS]))
         marks_by_row = lanes.unpack(marks)
         for row, centers in found.items():
             mark = marks_by_row[row]
             while mark:
                 top = mark.bit_length()
-                centers.append(candidates[start + BITS - top])
+                centers.append(candidates[start + LANE_BITS - top])
                 mark ^= 1 << (top - 1)
     return found.items()

@@ -7,10 +7,10 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 from ...data.cells import Row
-from ...formulas import dot, norm, unit
+from ...formulas import dot, safe_norm, unit
 from ..scan import TOLERANCE, CannotPack
 from .estimates import ManhattanEstimator
-from .grid import ROUNDING, Block, Grid, power_of_two_below
+from .grid import GRID_ERROR, Block, Grid, power_of_two_below
 from .lanes import weighted_sum
 from .shortlist import cosine_rounding
 
@@ -62,7 +62,7 @@ class LinearScorer:
             round((constant - lowest) * scale) + lift - half * sum(whole)
             for constant, whole in zip(constants, weights)
         ]
-        error = scale * (ROUNDING * steepest + tolerance) + ROUNDING * half * self._width + 1
+        error = scale * (GRID_ERROR * steepest + tolerance) + GRID_ERROR * half * self._width + 1
         for block in self._blocks:
             lanes = [
                 weighted_sum(block.columns, whole) + offset * block.lanes.ones
@@ -72,7 +72,7 @@ class LinearScorer:
 
     def _by_distance(self, centers: list[Row]) -> tuple[list[int], list[float], list[Row], float]:
         points = list(map(self._grid.steps_to, centers))
-        lengths = [norm(point) for point in points]
+        lengths = [safe_norm(point) for point in points]
         # A centre beyond this is not the nearest for any row on the grid.
         farthest = (min(lengths) + 2 * self._radius) * (1 + TOLERANCE)
         candidates = [at for at, length in enumerate(lengths) if length <= farthest]
@@ -82,7 +82,7 @@ class LinearScorer:
 
     def _by_angle(self, centers: list[Row]) -> tuple[list[int], list[float], list[Row], float]:
         middle = [x / self._grid.step for x in self._grid.middle]
-        longest = norm(middle) + self._radius
+        longest = safe_norm(middle) + self._radius
         if longest > 1e100:
             raise CannotPack
         slopes: list[Row] = [[-x for x in unit(centre)] for centre in centers]

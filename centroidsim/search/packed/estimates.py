@@ -13,8 +13,8 @@ from typing import NamedTuple
 from ...data.cells import Row
 from ...formulas import manhattan
 from ..scan import TOLERANCE
-from .grid import ROUNDING, Block, Grid, power_of_two_below
-from .lanes import BITS, LARGEST, pack, weighted_sum
+from .grid import GRID_ERROR, Block, Grid, power_of_two_below
+from .lanes import LANE_BITS, LARGEST, pack, weighted_sum
 
 
 class Estimate(NamedTuple):
@@ -74,7 +74,7 @@ class EuclideanEstimator:
             + (lift + 2 * half * sum(whole)) * ones
         )
         base = scale * (scale * sum(map(mul, whole, whole)) - lift)
-        return Estimate(scores, base, ROUNDING * sqrt(width) * (1 + scale), scale, power=2)
+        return Estimate(scores, base, GRID_ERROR * sqrt(width) * (1 + scale), scale, power=2)
 
 
 class ManhattanEstimator:
@@ -91,7 +91,7 @@ class ManhattanEstimator:
 
     def __init__(self, grid: Grid, block: Block) -> None:
         self.grid, self.block = grid, block
-        self._fold = BITS * ((block.lanes.count + 1) // 2)
+        self._fold = LANE_BITS * ((block.lanes.count + 1) // 2)
         first_half = (1 << self._fold) - 1
         self._lows = 0xFFFF * (block.lanes.ones & first_half)
         self._ones = 0x10001 * (block.lanes.ones & first_half)
@@ -119,5 +119,5 @@ class ManhattanEstimator:
             both += group
         above = first | ((both - first) >> 16 << self._fold)
         scores = 2 * above + (sum(whole) + half * len(whole)) * self.block.lanes.ones - self._totals
-        error = ROUNDING * len(whole) + manhattan(inside, whole)
+        error = GRID_ERROR * len(whole) + manhattan(inside, whole)
         return Estimate(scores, to_wall, error)

@@ -15,7 +15,7 @@ from ..scan import CannotPack
 from .lanes import LARGEST, Lanes
 
 # How far rounding to the grid can move one cell, in steps.
-ROUNDING = 0.5 + 1e-6
+GRID_ERROR = 0.5 + 1e-6
 _FARTHEST = 2.0**50
 _SAMPLE_ROWS = 128
 _ROWS_AT_A_TIME = 2048

@@ -11,7 +11,7 @@ import sys
 from array import array
 from collections.abc import Iterable
 
-BITS = 32
+LANE_BITS = 32
 LARGEST = 2**31 - 1
 TOP_BIT = bytes(byte >> 7 for byte in range(256))
 
@@ -22,7 +22,7 @@ class Lanes:
     def __init__(self, count: int) -> None:
         self.count = count
         self.ones = int.from_bytes(b"\1\0\0\0" * count, "little")
-        self.tops = self.ones << (BITS - 1)
+        self.tops = self.ones << (LANE_BITS - 1)
 
     def unpack(self, packed: int) -> array[int]:
         """The value of each lane."""
@@ -43,7 +43,7 @@ class Lanes:
 
 def mask_of(flags: int) -> int:
     """`LARGEST` in each lane whose top bit is set, and 0 in the others."""
-    return flags - (flags >> (BITS - 1))
+    return flags - (flags >> (LANE_BITS - 1))
 
 
 def lanes_of(typecode: str, packed: bytes) -> array[int]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from operator import add
-from typing import List, Sequence, Tuple
+from typing import NamedTuple, Sequence
 
 from ...data.columns import pick
 from .bins import MOST_BINS, Bins
@@ -20,29 +20,38 @@ _CELLS_AT_A_TIME = 4_000_000
 # Rows that tie with the k-th are kept, up to this many times k.
 _MOST_TIES = 5
 
-Column = Tuple[Sequence[float], Sequence[float], float]
-"""A column's values in the rows, its values in the queries, and its weight."""
 
-Neighbors = Tuple[List[int], List[int]]
-"""Distances in rising order, in units of their own, and the rows that they belong to."""
+class WeightedColumn(NamedTuple):
+    """A column's values in the rows and in the queries, and its weight."""
+
+    rows: Sequence[float]
+    queries: Sequence[float]
+    weight: float
 
 
-def rough_neighbors(stages: Sequence[Sequence[Column]], k: int) -> list[list[Neighbors]]:
+class Nearby(NamedTuple):
+    """Distances in rising order, in units of their own, and the rows that they belong to."""
+
+    distances: list[int]
+    rows: list[int]
+
+
+def rough_neighbors(stages: Sequence[Sequence[WeightedColumn]], k: int) -> list[list[Nearby]]:
     """Each query's k nearest rows by the first stage's columns, then with the second's added, and
     so on."""
-    size, count = map(len, stages[0][0][:2])
+    size, count = len(stages[0][0].rows), len(stages[0][0].queries)
     spans = [[(max(rows) - min(rows)) * weight for rows, _, weight in stage] for stage in stages]
     step = sum(map(sum, spans)) / _LARGEST_SUM or 1.0
     widest = max(spans[0]) or 1.0
     rounded = [
         [
-            _Rounded(*column[:2], span / step, span / widest)
+            _Rounded(column.rows, column.queries, span / step, span / widest)
             for column, span in zip(*pair)
             if span > step
         ]
         for pair in zip(stages, spans)
     ]
-    found: list[list[Neighbors]] = [[] for _ in stages]
+    found: list[list[Nearby]] = [[] for _ in stages]
     ones, block = int.from_bytes(b"\1\0" * size, "little"), max(1, _CELLS_AT_A_TIME // size)
     for start in range(0, count, block):
         totals = [0] * min(block, count - start)
@@ -76,7 +85,7 @@ class _Rounded(Bins):
         return self.lanes(self._apart[level:0:-1] + self._apart[: len(self._apart) - level])
 
 
-def _smallest(total: int, size: int, k: int, ones: int) -> Neighbors:
+def _smallest(total: int, size: int, k: int, ones: int) -> Nearby:
     lanes = lanes_of("H", total.to_bytes(2 * size, "little"))
     # A sample gives a limit that lets a few more than k rows through. If too few, it is raised.
     stride = max(1, k // 5)
@@ -89,4 +98,4 @@ def _smallest(total: int, size: int, k: int, ones: int) -> Neighbors:
     rows.sort(key=lanes.__getitem__)
     distances = pick(lanes, rows[: _MOST_TIES * k])
     stop = bisect_right(distances, distances[k - 1])
-    return distances[:stop], rows[:stop]
+    return Nearby(distances[:stop], rows[:stop])

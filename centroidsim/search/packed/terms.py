@@ -78,7 +78,7 @@ class TermScan:
     def _measure(self, query: Row, rows: list[int]) -> list[Hit]:
         return sorted(zip(self._scan.distances(query, rows), rows))
 
-    def _scores(self, query: Row, level: int) -> Scores:
+    def _scores(self, query: Row, level: int) -> TermSums:
         """Every row's lower bound, in the units of this level."""
         unit = self._usual / _USUAL_SCORE * float(_RESCALE) ** level
         total, base, remembered = 0, 0.0, self._remembered
@@ -91,7 +91,7 @@ class TermScan:
                 remembered[at, zone, level] = known = column.packed(zone, unit, self._cap)
             total += known[0]
             base += known[1]
-        return Scores(total, self._size, base, unit, level)
+        return TermSums(total, self._size, base, unit, level)
 
     def _usual_total(self, k: int) -> float:
         """The sum of terms at the k-th distance, judged from a few rows against a sample."""
@@ -106,7 +106,7 @@ class TermScan:
         return float(usual**self._power)
 
 
-class Scores:
+class TermSums:
     """A row's sum of terms is at least `base + unit * lanes[row]`."""
 
     def __init__(self, total: int, size: int, base: float, unit: float, level: int) -> None:

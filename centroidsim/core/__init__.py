@@ -1,0 +1,1 @@
+"""The one fitted model: map the row, find centres or neighbours, answer, and calibrate."""

@@ -1,0 +1,253 @@
+"""What a row is compared with in order to explain its answer. That depends on the model's parts."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain, repeat
+from operator import add, sub
+from typing import Any
+
+from ..averages import typical
+from ..data.cells import Row
+from ..data.columns import pick
+from ..data.dataset import Dataset
+from ..data.labels import grouped
+from ..features.algebra import backward, cholesky, forward, inner
+from ..features.mapping import RowMap
+from ..features.space import Space
+from ..search.methods import Search
+from ..search.scan import Hit
+from ..support.parallel import in_batches
+from ..unrolled import dots
+from .heads import Average, Head, Monitor, Nearest
+from .memory import Centers, Neighbors
+from .reasons import Explanation, Known, Place, distance_parts, places_of
+
+_ROWS_TO_COMPARE = 3
+_BANDS = 5
+
+
+class Explainer:
+    """Explains the answers of one model."""
+
+    def __init__(self, space: Space) -> None:
+        self._space, self._titles = space, space.columns.titles()
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        """Why each of these checked rows got its prediction."""
+        raise NotImplementedError
+
+    def _parts(
+        self, query: Place, others: Sequence[Place], mapping: RowMap | None = None
+    ) -> list[float]:
+        space = self._space
+        return distance_parts(
+            query, others, space.metric, mapping or space.mapping, space.columns.width
+        )
+
+
+def explainer_for(
+    space: Space, memory: Any, head: Head, predict: Callable[[Dataset], list[Any]]
+) -> Explainer:
+    """The explainer that suits a model's parts."""
+    if isinstance(head, Nearest):
+        return _ByCenters(space, memory, head)
+    if isinstance(head, Monitor):
+        return _ByDistance(space, memory, head)
+    if isinstance(memory, Neighbors):
+        return _ByNeighbors(space, memory, isinstance(head, Average))
+    return _ByLeavingOut(space, memory, predict)
+
+
+class _ByCenters(Explainer):
+    """A row is compared with the nearest centres of the winner and of the runner-up."""
+
+    def __init__(self, space: Space, memory: Centers, head: Nearest) -> None:
+        super().__init__(space)
+        self._memory, self._labels, mapping = (
+            memory,
+            pick(head.classes, memory.targets),
+            space.mapping,
+        )
+        self._members = list(grouped(range(len(memory.points)), memory.targets).values())
+        self._size = len(mapping.direct) if mapping else None
+        self._maps = [
+            mapping and mapping._replace(axes=axes)
+            for axes in memory.blocks_of(mapping.axes if mapping else ())
+        ]
+        mixed = memory.mixed or [()] * len(memory.points)
+        if mapping and mapping.axes and not memory.mixed:
+            near = places_of(space.table(memory.rows), space)
+            mixed = list(map(_mixed_at, memory.points, near, repeat(mapping)))
+        self._places = [Place(point[: self._size], own) for point, own in zip(memory.points, mixed)]
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        space = self._space
+        mixed = (
+            [place.mixed for place in places_of(data, space)] if space.mapping else [()] * len(data)
+        )
+        return list(map(self._reason, data.X, space.points(data, self._memory.skips_gaps), mixed))
+
+    def _reason(self, values: Row, point: Row, mixed: Row) -> Explanation:
+        memory, labels = self._memory, self._labels
+        distances, query = memory.distances(point), Place(point[: self._size], mixed)
+        scores = [d * d + more for d, more in zip(distances, memory.handicaps)] or distances
+        ranked = sorted(
+            (min(own, key=scores.__getitem__) for own in self._members), key=scores.__getitem__
+        )
+        best, second = ranked[0], ranked[min(1, len(ranked) - 1)]
+        ours, theirs = (
+            self._parts(query, [self._places[at]], self._maps[at]) for at in (best, second)
+        )
+        return Explanation(
+            prediction=labels[best],
+            runner_up=None if second == best else labels[second],
+            neighbors=[Known(None, distances[at], labels[at]) for at in ranked[:5]],
+            titles=self._titles,
+            values=values,
+            typical=memory.rows[best],
+            rival=None if second == best else memory.rows[second],
+            margins=list(map(sub, theirs, ours)),
+        )
+
+
+class _ByNeighbors(Explainer):
+    """The training rows are grouped by class or, for amounts, in five bands.
+
+    A row is compared with the nearest rows of its own group and of the nearest rival class, or of
+    every band that does not touch its own.
+    """
+
+    def __init__(self, space: Space, memory: Neighbors, is_amounts: bool) -> None:
+        super().__init__(space)
+        self._data, self._is_amounts, labels = memory.data, is_amounts, memory.data.y or []
+        step = len(labels) // _BANDS
+        self._edges = sorted(labels)[step :: max(1, step)][: _BANDS - 1] if is_amounts else []
+        self._members = grouped(range(len(labels)), map(self._group_of, labels))
+        self._places = places_of(memory.data, space)
+        self._searches = {
+            g: Search(pick(memory.points, rows), space.metric) for g, rows in self._members.items()
+        }
+        groups = {None: range(len(labels))} if is_amounts else self._members
+        self._typical = {group: typical(pick(memory.rows, rows)) for group, rows in groups.items()}
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        points, places = self._space.points(data), places_of(data, self._space)
+        for search in self._searches.values():
+            search.expect(len(data), _ROWS_TO_COMPARE)
+        return in_batches(
+            partial(self._reason, data.X, points, places, predictions),
+            range(len(data)),
+            "explaining",
+        )
+
+    def _reason(
+        self,
+        rows: list[Row],
+        points: list[Row],
+        places: list[Place],
+        predictions: list[Any],
+        at: int,
+    ) -> Explanation:
+        near = {group: self._nearest(group, points[at]) for group in self._members}
+        own, data, is_amounts = self._group_of(predictions[at]), self._data, self._is_amounts
+        if is_amounts:
+            own = min(near, key=lambda band: abs(band - own))
+        # The next band differs too little to show what moves an amount.
+        rivals = [g for g in near if g != own and not (is_amounts and abs(g - own) < 2)]
+        rivals = rivals or [g for g in near if g != own] or [own]
+        rival = min(rivals, key=lambda g: near[g][0])
+        ours, theirs = (
+            self._parts(places[at], [self._places[row] for g in groups for _, row in near[g]])
+            for groups in ([own], rivals if is_amounts else [rival])
+        )
+        nearest = sorted(chain.from_iterable(near.values()))[:_ROWS_TO_COMPARE]
+        has_rival = rival != own and not is_amounts
+        return Explanation(
+            prediction=predictions[at],
+            runner_up=rival if has_rival else None,
+            neighbors=[
+                Known.of(data, row, distance, (data.y or [])[row]) for distance, row in nearest
+            ],
+            titles=self._titles,
+            values=rows[at],
+            typical=self._typical[None if is_amounts else own],
+            rival=self._typical[rival] if has_rival else None,
+            margins=list(map(sub, theirs, ours)),
+        )
+
+    def _nearest(self, group: Any, point: Row) -> list[Hit]:
+        rows = self._members[group]
+        hits = self._searches[group].nearest(point, min(_ROWS_TO_COMPARE, len(rows)))
+        return [(distance, rows[at]) for distance, at in hits]
+
+    def _group_of(self, label: Any) -> Any:
+        return bisect_right(self._edges, label) if self._is_amounts else label
+
+
+class _ByDistance(Explainer):
+    """For a monitor, a column's margin is its part of the distance to the nearest rows."""
+
+    def __init__(self, space: Space, memory: Neighbors, head: Monitor) -> None:
+        super().__init__(space)
+        self._memory, self._head = memory, head
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        return list(
+            map(
+                self._reason,
+                data.X,
+                self._space.points(data),
+                places_of(data, self._space),
+                predictions,
+            )
+        )
+
+    def _reason(self, row: Row, point: Row, query: Place, prediction: Any) -> Explanation:
+        hits, known = self._head.others(self._memory, point), self._memory.data
+        near = known.share([at for _, at in hits])
+        parts = self._parts(query, places_of(near, self._space))
+        for at in self._head.moved(row):
+            parts[at] += 2 * max(parts) + 1
+        neighbors = [Known.of(known, at, distance, "ordinary") for distance, at in hits]
+        return Explanation(
+            prediction, None, neighbors, self._titles, row, typical(near.X), None, parts
+        )
+
+
+class _ByLeavingOut(Explainer):
+    """With only averages to go by, a column's margin is how far the amount falls back if that
+    column is as usual."""
+
+    def __init__(
+        self, space: Space, memory: Centers, predict: Callable[[Dataset], list[Any]]
+    ) -> None:
+        super().__init__(space)
+        self._memory, self._predict, self._usual = memory, predict, typical(memory.rows)
+        self._base, *self._amounts = predict(space.table([self._usual, *memory.rows]))
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        without = [
+            self._predict(self._space.table([[*row[:at], value, *row[at + 1 :]] for row in data.X]))
+            for at, value in enumerate(self._usual)
+        ]
+        return list(map(self._reason, data.X, self._space.points(data), predictions, zip(*without)))
+
+    def _reason(self, row: Row, point: Row, amount: float, others: Row) -> Explanation:
+        sign = 1 if amount >= self._base else -1
+        margins = [0.0 if other is None else sign * (amount - other) for other in others]
+        distance, at = self._memory.search.nearest(point, 1)[0]
+        nearest = [Known(None, distance, self._amounts[at])]
+        return Explanation(amount, None, nearest, self._titles, row, self._usual, None, margins)
+
+
+def _mixed_at(point: Row, near: Place, mapping: RowMap) -> Row:
+    """The mixed features that give a point, and are as near as can be to those of a place."""
+    axes = mapping.axes
+    lower = cholesky([[inner(a, b) for b in axes[: at + 1]] for at, a in enumerate(axes)])
+    missing = list(map(sub, point[len(mapping.direct) :], dots(near.mixed, axes)))
+    return list(
+        map(add, near.mixed, dots(backward(lower, forward(lower, missing)), list(zip(*axes))))
+    )

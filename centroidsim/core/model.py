@@ -1,0 +1,230 @@
+"""The fitted model that every predictor holds.
+
+row --Space--> point --Centers | Neighbors--> hits --Head--> outcome --Calibration--> answers
+"""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from itertools import repeat
+from math import inf
+from typing import TYPE_CHECKING, Any, cast
+
+from ..data.cells import Row
+from ..data.checks import check_query, plain_query, rows_with_values
+from ..data.columns import Columns, pick, placed
+from ..data.dataset import Dataset
+from ..errors import check_count, check_positions, require
+from ..features.space import Space
+from ..metrics import Metric
+from ..search.centers import nearest_centers
+from ..support.parallel import map_batches
+from ..support.records import Record
+from .heads import HEADS, Answers, Average, Head, Monitor, Nearest, Outcome, Vote
+from .memory import Centers, Means, Memory, Neighbors
+
+if TYPE_CHECKING:
+    from ..features.basic import Feature
+    from .calibration import Calibration
+    from .explaining import Explainer
+    from .imputation import Imputer
+    from .reasons import Explanation
+
+
+class Model:
+    """It is never changed in place. `max_bytes` is the size on a board that it must keep within.
+
+    Methods that take `data` want a table that `space.table` has checked.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        memory: Memory,
+        head: Head,
+        calibration: Calibration | None = None,
+        max_bytes: int | None = None,
+    ) -> None:
+        self.space, self.memory, self.head = space, memory, head
+        self.calibration, self.max_bytes = calibration, max_bytes
+        self.skips_gaps = isinstance(memory, Centers) and memory.skips_gaps
+
+    def replace(self, **parts: Any) -> Model:
+        """A model that shares all but these parts with this one."""
+        names = "space", "memory", "head", "calibration", "max_bytes"
+        return Model(**{**{name: vars(self)[name] for name in names}, **parts})
+
+    def outcome(
+        self, data: Dataset, with_chances: bool = False, n_jobs: int | None = None
+    ) -> Outcome:
+        """What the head makes of each row. A row with no value at all has the prediction None."""
+        rows, size, head = rows_with_values(data), len(data), self.head
+        if not rows:
+            return Outcome([None] * size, [inf] * size)
+        points = self.points(data := data.only(rows))
+        if isinstance(head, Nearest):
+            found = head.answer(self.memory, points, with_chances)
+        else:
+            self.memory.search.expect(len(points), head.k)
+            answer = partial(head.answer, self.memory, with_chances=with_chances)
+            found = Outcome.joined(map_batches(answer, points, "predicting", n_jobs))
+        if isinstance(head, (Average, Monitor)):
+            found = head.adjusted(found, data)
+        if len(rows) == size:
+            return found
+        nothing: tuple[Any, ...] = None, inf, 0.0, {}
+        return Outcome(
+            *(
+                placed(list(items), rows, size, x) if items else []
+                for items, x in zip(found, nothing)
+            )
+        )
+
+    def points(self, data: Dataset) -> list[Row]:
+        """The point for each row."""
+        return self.space.points(data, self.skips_gaps)
+
+    def predict(self, data: Dataset, n_jobs: int | None = None) -> list[Any]:
+        """The predictions alone, which spares a nearest centroid measuring the winners."""
+        if self._labels is None or data.has_gaps:
+            return self.outcome(data, n_jobs=n_jobs).predictions
+        memory = cast(Centers, self.memory)
+        return nearest_centers(
+            self.points(data), memory.points, memory.metric, memory.finder, self._labels
+        )
+
+    def predict_one(self, x: Any) -> Any:
+        """The prediction for one row that a user passed. A row of plain numbers is quickest."""
+        space, head, memory = self.space, self.head, self.memory
+        row = None if space.mapping else plain_query(x, space.columns, space.cells)
+        if row is not None and self._labels:
+            return self._labels[memory.finder.nearest(row, 1)[0][1]]  # type: ignore[attr-defined]
+        if row is not None and isinstance(head, (Nearest, Vote)):
+            return head.answer(memory, [row]).predictions[0]
+        return self.outcome(check_query(x, space.columns, space.cells)).predictions[0]
+
+    def chances(self, data: Dataset, n_jobs: int | None = None) -> list[list[float]]:
+        """For each row, each class's share."""
+        head = cast("Nearest | Vote", self.head)
+        outcome, none = self.outcome(data, True, n_jobs), cast("dict[int, float]", {})
+        # A model that gives no shares is sure of its answer.
+        sure = {label: {number: 1.0} for number, label in enumerate(head.classes)}
+        found = outcome.chances or [sure.get(label, none) for label in outcome.predictions]
+        prior, numbers = {} if all(found) else head.prior(self.memory), range(len(head.classes))
+        return [list(map((shares or prior).get, numbers, repeat(0.0))) for shares in found]
+
+    def answers(self, data: Dataset, n_jobs: int | None = None) -> Answers:
+        """The predictions, with what is known of their worth."""
+        found = self.outcome(data, n_jobs=n_jobs)
+        if self.calibration is None:
+            return Answers(found.predictions, found.distances)
+        answers = self.calibration.applied_to(found)
+        if self.calibration.imputes and (data.has_gaps or self.categories):
+            self._imputer.allow_for_unknown_cells(answers, data, self.outcome)
+        return answers
+
+    def explain(self, data: Dataset, n_jobs: int | None = None) -> list[Explanation | None]:
+        """The explanation of each row, or None for one that gets no prediction."""
+        answers = self.answers(data, n_jobs)
+        rows = [at for at, prediction in enumerate(answers.predictions) if prediction is not None]
+        found = (
+            self._explainer.reasons(data.only(rows), pick(answers.predictions, rows))
+            if rows
+            else []
+        )
+        if answers.confidences:
+            found = [e._replace(confidence=answers.confidences[at]) for e, at in zip(found, rows)]
+        return placed(found, rows, len(data), None)
+
+    @property
+    def features(self) -> list[Feature]:
+        """Every feature that the model works out."""
+        maps = self.space.mapping, self.head.trend if isinstance(self.head, Average) else None
+        return [feature for found in maps if found for feature in found.features]
+
+    @cached_property
+    def categories(self) -> dict[int, list[str]]:
+        """The values that the model has seen in each column of text, by position."""
+        found = {} if self.space.cells.numeric else dict(self.memory.categories)
+        for feature in self.features:
+            if words := feature.words:
+                found[feature.column] = sorted({*found.get(feature.column, ()), *words})
+        return found
+
+    def to_record(self) -> Record:
+        """All that was learned, as plain data."""
+        return Record(
+            space=self.space.to_record(),
+            memory=self.memory.to_record(),
+            head=self.head,
+            calibration=self.calibration,
+            max_bytes=self.max_bytes,
+        )
+
+    @classmethod
+    def from_record(
+        cls, record: Record, columns: Columns, own_metric: str | Metric | None
+    ) -> Model:
+        """The model that wrote a record, which is checked."""
+        from ..features.mapping import RowMap
+        from .calibration import Confidence, Ranges
+
+        space, saved, head = (
+            Space.from_record(record["space"], columns, own_metric),
+            record["memory"],
+            record["head"],
+        )
+        require(isinstance(head, HEADS), "bad head")
+        if isinstance(head, Average) and head.trend is not None:
+            require(isinstance(head.trend, RowMap) and head.trend.width <= 1, "bad trend")
+            head.trend.check(columns.width)
+            require(not head.trend.direct, "bad trend")
+        check_positions(head.watched if isinstance(head, Monitor) else [], columns.width)
+        memory: Memory
+        if "totals" in saved:
+            require(not space.mapping, "bad totals")
+            for total in saved["totals"]:
+                total.check(columns.width)
+            memory = Means(space.metric, saved["totals"], head.classes)
+        elif "points" in saved:
+            memory = Centers.from_record(saved, space)
+            space = space if memory.skips_gaps else space.filling_from(())
+        else:
+            data = Neighbors.saved_rows(saved, space)
+            memory = Neighbors(space.filling_from(data.X), data, head.targets_of(data))
+        head.check(memory)
+        calibration, most = record["calibration"], record["max_bytes"]
+        if calibration is not None:
+            require(
+                isinstance(calibration, Ranges if isinstance(head, Average) else Confidence),
+                "bad calibration",
+            )
+            calibration.check()
+            require(not calibration.imputes or (space.mapping and memory.rows), "bad calibration")
+        return cls(
+            space,
+            memory,
+            head,
+            calibration,
+            None if most is None else check_count("max_bytes", most),
+        )
+
+    @cached_property
+    def _labels(self) -> list[Any] | None:
+        """Each centre's class, if the nearest centre's class is all there is to the answer."""
+        head = self.head
+        if isinstance(head, Nearest) and head.max_distance is None and not head.temperature:
+            return pick(head.classes, self.memory.targets)
+        return None
+
+    @cached_property
+    def _imputer(self) -> Imputer:
+        from .imputation import Imputer
+
+        return Imputer(self.space, self.memory, self.features, self.categories)
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        from .explaining import explainer_for
+
+        return explainer_for(self.space, self.memory, self.head, self.predict)

@@ -1,0 +1,157 @@
+"""Why a model gave its answer, in the user's own columns.
+
+The distance to the runner-up, less that to the winner, is the margin. Each column's part of both
+distances is known, so each has its part of the margin.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import sub
+from typing import Any, NamedTuple
+
+from ..averages import filled
+from ..data.cells import Row
+from ..data.dataset import Dataset
+from ..features.mapping import RowMap
+from ..features.space import Space
+from ..formulas import unit
+from ..metrics import Distance, euclidean
+from ..support.text import printable, short
+from ..unrolled import dots
+
+_MOST_COLUMNS_TO_NAME = 3
+_SHARE_TO_NAME = 0.08
+
+
+class Known(NamedTuple):
+    """A training row or, if `row` is None, a class's centroid."""
+
+    row: int | None
+    distance: float
+    label: Any
+    name: str | None = None
+
+    @classmethod
+    def of(cls, data: Dataset, at: int, distance: float, label: Any) -> Known:
+        """The row at this place in the training data."""
+        return cls(data.number_of(at), distance, label, data.names[at] if data.names else None)
+
+    def __str__(self) -> str:
+        called = self.name or ("the centroid" if self.row is None else f"row {self.row}")
+        return f"{called} ({short(self.label)}, at {self.distance:.3g})"
+
+
+class Explanation(NamedTuple):
+    """A prediction with its reason. It prints as a few lines.
+
+    `titles`, `values`, `typical`, `rival` and `margins` each have an item for every column: its
+    name, the query's value, the usual values of the winner and the runner-up, and its part of the
+    margin. Under Euclidean and Mahalanobis distance, the margin is between squared distances.
+    """
+
+    prediction: Any
+    runner_up: Any
+    neighbors: list[Known]
+    titles: list[str]
+    values: Row
+    typical: Row
+    rival: Row | None
+    margins: list[float]
+    confidence: float | None = None
+
+    @property
+    def columns(self) -> list[tuple[str, float]]:
+        """Each column's share of all that speaks for the answer, strongest first."""
+        order = self._order()
+        gains = [max(0.0, self.margins[at]) for at in order]
+        # If every column speaks against the answer, the one that does so least stands for it.
+        gains = gains if sum(gains) else [float(at == order[0]) for at in order]
+        return [(self.titles[at], gain / sum(gains)) for at, gain in zip(order, gains)]
+
+    @property
+    def because(self) -> str:
+        """The two or three deciding columns, with their values beside the usual ones."""
+        pairs = list(zip(self._order(), self.columns))[:_MOST_COLUMNS_TO_NAME]
+        return "; ".join(
+            self._in_words(at)
+            for n, (at, (_, share)) in enumerate(pairs)
+            if n < 2 and share or share >= _SHARE_TO_NAME
+        )
+
+    def __str__(self) -> str:
+        sure = "" if self.confidence is None else f", with confidence {self.confidence:.0%}"
+        rival = "" if self.runner_up is None else f"; the runner-up is {short(self.runner_up)}"
+        nearest = ", ".join(map(str, self.neighbors[:3]))
+        lines = (
+            f"{short(self.prediction)}{sure}{rival}",
+            f"because: {self.because}",
+            f"nearest: {nearest}",
+        )
+        return "\n".join(map(printable, lines))
+
+    def _order(self) -> list[int]:
+        return sorted(range(len(self.margins)), key=lambda at: -self.margins[at])
+
+    def _in_words(self, at: int) -> str:
+        usual = f"usually {short(self.typical[at])}"
+        if self.rival is not None:
+            usual = f"{short(self.prediction)} {short(self.typical[at])}"
+            usual += f", {short(self.runner_up)} {short(self.rival[at])}"
+        return f"{self.titles[at]} is {short(self.values[at])} ({usual})"
+
+
+class Place(NamedTuple):
+    """A row or a centre: its direct values, which are a plain row under a plain metric, and its
+    mixed features before any axis is applied."""
+
+    direct: Row
+    mixed: Row = ()
+
+
+def places_of(data: Dataset, space: Space) -> list[Place]:
+    """The place of each row of a checked table."""
+    if not space.mapping:
+        return [Place(point) for point in space.points(data)]
+    sides = space.mapping.direct, space.mapping.mixed
+    return list(
+        map(Place, *(RowMap(side).points(data) if side else [()] * len(data) for side in sides))
+    )
+
+
+def distance_parts(
+    query: Place, others: Sequence[Place], metric: Distance, mapping: RowMap | None, width: int
+) -> list[float]:
+    """Each column's part of the mean distance to some places, or of the mean squared distance."""
+    parts = [0.0] * width
+    sources = [feature.column for feature in mapping.direct] if mapping else range(width)
+    for other in others:
+        for at, term in zip(
+            sources, _terms(filled(query.direct, other.direct), other.direct, metric)
+        ):
+            parts[at] += term / len(others)
+        if mapping and mapping.axes:
+            differences = list(map(sub, query.mixed, other.mixed))
+            lengths = dots(differences, mapping.axes)
+            # An axis adds its length squared, or its length without its sign.
+            factors = lengths if metric.root else [(x > 0) - (x < 0) for x in lengths]
+            slopes = dots(factors, list(zip(*mapping.axes)))
+            for feature, difference, slope in zip(mapping.mixed, differences, slopes):
+                parts[feature.column] += difference * slope / len(others)
+    return parts
+
+
+def _terms(a: Row, b: Row, metric: Distance) -> list[float]:
+    """Each column's term. Where the metric is no plain sum, the distance is shared out by how far
+    apart the rows would be if they differed in that column alone."""
+    if metric.family == "euclidean":
+        return [(x - y) * (x - y) for x, y in zip(a, b)]
+    if metric.family == "manhattan":
+        return list(map(abs, map(sub, a, b)))
+    if metric.center == "direction" and metric.builtin:
+        alone = _terms(unit(a), unit(b), euclidean)
+    else:
+        rows = ([*b[:at], x, *b[at + 1 :]] for at, x in enumerate(a))
+        alone = metric.costs([metric.formula(row, b) for row in rows])
+    whole, total = metric.costs([metric.formula(a, b)])[0], sum(alone)
+    return [whole * part / total if total else 0.0 for part in alone]

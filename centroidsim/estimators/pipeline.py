@@ -1,0 +1,345 @@
+"""Transformers and a model, used as one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
+
+from ..core.model import Model
+from ..data.arrays import is_array, labels_array, values_array
+from ..data.cells import ANY
+from ..data.checks import as_dataset, check_table
+from ..data.columns import Columns, pick
+from ..data.dataset import Dataset
+from ..data.labels import grouped
+from ..data.schema import Schema
+from ..errors import CentroidsimError, brief, listing, require
+from ..metrics import Metric
+from ..support.records import Record
+from .base import Estimator, undone
+from .predictors import Regressor, explanation_of
+
+_FOR_VALUES = "decision_function", "predict_proba", "score_samples", "transform"
+_FOR_ROWS = "answers", "predict", "predict_with_distance", "score", *_FOR_VALUES
+_FOR_ONE_ROW = "predict_one", "distances", "transform_one"
+_FOR_FITTING = "fit_predict", "fit_transform"
+
+
+class Pipeline(Estimator):
+    """`steps` is a list of (name, step). It has the last step's predicting and scoring methods.
+
+    A step's parameters are set as `name__parameter`. A step that is "passthrough" does nothing.
+    """
+
+    def __init__(self, steps: list[tuple[str, Any]]) -> None:
+        self.steps = steps
+
+    def __repr__(self) -> str:
+        return f"make_pipeline({', '.join(repr(step) for _, step in self.steps)})"
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, index: int | str | slice) -> Any:
+        """A step by its position or name, or a pipeline that shares a slice of the steps."""
+        if isinstance(index, slice):
+            return Pipeline(self.steps[index])
+        return self.named_steps[index] if isinstance(index, str) else self.steps[index][1]
+
+    def __getattr__(self, name: str) -> Any:
+        # Forwarding here, and not by methods, lets `hasattr` tell what the last step can do.
+        if name in ("feature_names_in_", "n_features_in_"):
+            return getattr(self._working[0], name)
+        if name.endswith("_") and not name.startswith("_"):
+            return getattr(self._working[-1], name)
+        for names, forward in (
+            (_FOR_ROWS, self._on_rows),
+            (_FOR_ONE_ROW, self._on_one_row),
+            (_FOR_FITTING, self._fit_with),
+        ):
+            if name in names and hasattr(self._working[-1], name):
+                return _as_method(name, forward)
+        raise AttributeError(f"this pipeline has no {name!r}")
+
+    def __sklearn_tags__(self) -> Any:
+        return self._working[-1].__sklearn_tags__()
+
+    @property
+    def named_steps(self) -> dict[str, Any]:
+        """The steps by name."""
+        return dict(self.steps)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """`steps` and, with `deep`, each step and each of its parameters."""
+        params: dict[str, Any] = {"steps": self.steps}
+        for name, step in self.steps if deep else ():
+            inner = step.get_params() if hasattr(step, "get_params") else {}
+            params.update({name: step, **{f"{name}__{key}": inner[key] for key in inner}})
+        return params
+
+    def set_params(self, **params: Any) -> Pipeline:
+        """Replace steps, or change their parameters."""
+        changed = Pipeline(params.pop("steps", self.steps))
+        if params:
+            changed.steps = [(name, params.pop(name, step)) for name, step in changed.steps]
+        changed._check_param_names(params)
+        self.steps = changed.steps
+        for key, value in params.items():
+            name, _, parameter = key.partition("__")
+            self.named_steps[name].set_params(**{parameter: value})
+        return self
+
+    def fit(self, X: Any, y: Any = None, **weights: Any) -> Pipeline:
+        """Fit each step on what the one before it gives.
+
+        `sample_weight` goes to every step that takes it, and `name__sample_weight` to one.
+        """
+        self._fit_with("fit", X, y, **weights)
+        return self
+
+    def merge(self, other: Pipeline) -> Pipeline:
+        """A new scaler and nearest centroid, as if they had been fitted on the rows of both."""
+        from .merging import merged_steps
+
+        if not isinstance(other, Pipeline):
+            raise CentroidsimError(f"merge needs another pipeline; got {brief(other)}")
+        return make_pipeline(*merged_steps(self._own_steps(), other._own_steps()))
+
+    def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
+        *steps, last = self._own_steps()
+        last.update(chunks, steps)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """The names of the columns that `transform` gives."""
+        for step in self._working:
+            input_features = step.get_feature_names_out(input_features)
+        return input_features
+
+    def fitted_columns(self) -> Columns:
+        columns: Columns = self._own_steps()[0].fitted_columns()
+        return columns
+
+    @property
+    def source_(self) -> Record | None:
+        return getattr(self._working[0], "source_", None)
+
+    def set_source(self, source: Schema) -> None:
+        self._working[0].set_source(source)
+
+    def note_arrays(self, given: bool) -> None:
+        for step in self._working:
+            if isinstance(step, Estimator):
+                step.note_arrays(given)
+
+    def categories(self) -> dict[int, list[str]]:
+        return next(filter(None, (step.categories() for step in self._own_steps())), {})
+
+    def explain(self, x: Any) -> Any:
+        """The prediction for one row, with the user's own columns that decided it."""
+        return explanation_of(self, x)
+
+    def explain_all(self, X: Any) -> list[Any]:
+        """The explanation of each row, or None for one that gets no prediction."""
+        *steps, last = self._own_steps()
+        rows = data = check_table(X, self.fitted_columns(), ANY)
+        sources: Sequence[int] = range(len(data.X[0]))
+        for step in steps:
+            rows, sources = step.transform(rows), pick(sources, step.sources())
+        found, titles = last.explain_all(rows), self.fitted_columns().titles()
+        for at, reason in enumerate(found):
+            if reason:
+                parts = grouped(reason.margins, sources)
+                found[at] = reason._replace(
+                    titles=titles,
+                    values=data.X[at],
+                    typical=undone(steps, reason.typical),
+                    rival=reason.rival and undone(steps, reason.rival),
+                    margins=[sum(parts.get(column, ())) for column in range(len(titles))],
+                )
+        return list(found)
+
+    def training_rows(self) -> Dataset | None:
+        """The rows that the last step keeps, back in the user's own columns."""
+        *steps, last = self._own_steps()
+        return cast("Dataset | None", last.training_rows(steps))
+
+    def to_record(self) -> Record:
+        return Record(steps=list(map(list, self.steps)))
+
+    @classmethod
+    def from_record(cls, record: Record, metric: str | Metric | None = None) -> Pipeline:
+        pipeline = cls([(str(name), step) for name, step in record["steps"]])
+        _check_steps([step for _, step in pipeline.steps])
+        flat = pipeline._own_steps()
+        for before, after in zip(flat, flat[1:]):
+            width = len(before.get_feature_names_out())
+            require(width == after.n_features_in_, "the steps do not fit together")
+        return pipeline
+
+    @property
+    def _working(self) -> list[Any]:
+        """The steps that do something."""
+        steps = [step for _, step in self.steps if not _is_passthrough(step)]
+        return steps or [_Unchanged()]
+
+    def _own_steps(self) -> list[Any]:
+        steps = steps_of(self)
+        for step in steps:
+            require(
+                isinstance(step, Estimator), f"the step {brief(step)} is not one of centroidsim's"
+            )
+        return steps
+
+    @property
+    def _is_fitted(self) -> bool:
+        return hasattr(self._working[-1], "n_features_in_")
+
+    def _fit_with(self, method: str, X: Any, y: Any = None, **weights: Any) -> Any:
+        _check_steps([step for _, step in self.steps])
+        steps, shares = self._working, self._shared_out(weights)
+        before = [dict(vars(step)) for step in steps]
+        try:
+            data = check_table(X, cells=ANY) if isinstance(steps[0], Estimator) else X
+            labels = y if y is None or hasattr(y, "__len__") or is_array(y) else list(y)
+            for step, share in zip(steps[:-1], shares):
+                data = step.fit_transform(_input_for(step, data), labels, **share)
+            result = getattr(steps[-1], method)(_input_for(steps[-1], data), labels, **shares[-1])
+        except BaseException:
+            for step, state in zip(steps, before):
+                step.__dict__ = state
+            raise
+        self.note_arrays(is_array(X) or is_array(y))
+        return self._in_kind(method, X, result)
+
+    def _shared_out(self, weights: dict[str, Any]) -> list[dict[str, Any]]:
+        """The keyword arguments for the `fit` of each working step."""
+        named = [pair for pair in self.steps if not _is_passthrough(pair[1])]
+        keys = ["sample_weight", *(f"{name}__sample_weight" for name, _ in named)]
+        for key in weights.keys() - set(keys):
+            raise CentroidsimError(f"fit has no argument {brief(key)}; it has {listing(keys)}")
+        shares = []
+        for (name, step), key in zip(named, keys[1:]):
+            found = weights.get(key, weights.get("sample_weight"))
+            if found is None or _takes_weights(step):
+                shares.append({} if found is None else {"sample_weight": found})
+            elif key in weights or not hasattr(step, "transform"):
+                raise CentroidsimError(f"the step {brief(name)} takes no sample_weight")
+            else:
+                shares.append({})
+        return shares or [{}]
+
+    def _on_rows(self, method: str, X: Any, *args: Any, **kwargs: Any) -> Any:
+        if method == "score" and not args and isinstance(X, Dataset):
+            kwargs.setdefault("y", X.y)
+        *steps, last = self._working
+        data = X
+        for step in steps:
+            data = step.transform(_input_for(step, data))
+        return self._in_kind(
+            method, X, getattr(last, method)(_input_for(last, data), *args, **kwargs)
+        )
+
+    def _on_one_row(self, method: str, x: Any) -> Any:
+        *steps, last = self._working
+        for step in steps:
+            x = step.transform_one(x) if hasattr(step, "transform_one") else step.transform([x])[0]
+        return getattr(last, method)(x)
+
+    def _in_kind(self, method: str, X: Any, result: Any) -> Any:
+        """What the last step gave, as an array or a list if that is what `X` is."""
+        if isinstance(result, Dataset) and not isinstance(X, Dataset):
+            result = result.X
+        if not is_array(X) or type(result) is not list or method == "predict_with_distance":
+            return result
+        is_labels = method in ("predict", "fit_predict") and not isinstance(
+            steps_of(self)[-1], Regressor
+        )
+        return labels_array(result) if is_labels else values_array(result)
+
+
+class _Unchanged:
+    """Stands in for the steps of a pipeline in which all are "passthrough"."""
+
+    def fit(self, X: Any, y: Any = None) -> _Unchanged:
+        return self
+
+    def transform(self, X: Any, y: Any = None) -> Any:
+        return X
+
+    fit_transform = transform_one = get_feature_names_out = transform
+
+
+def make_pipeline(*steps: Any) -> Pipeline:
+    """Join transformers and then a model. Each step is named for its class, in lower case.
+
+    >>> from centroidsim import MinMaxScaler, NearestCentroid
+    >>> model = make_pipeline(MinMaxScaler(), NearestCentroid())
+    >>> model.fit([[1, 1000], [2, 3000]], ["a", "b"]).predict_one([1, 2400])
+    'a'
+    """
+    _check_steps(list(steps))
+    names = ["passthrough" if _is_passthrough(s) else type(s).__name__.lower() for s in steps]
+    totals = Counter(names)
+    numbered = [
+        f"{name}-{names[: at + 1].count(name)}" if totals[name] > 1 else name
+        for at, name in enumerate(names)
+    ]
+    return Pipeline(list(zip(numbered, steps)))
+
+
+def steps_of(model: Any) -> list[Any]:
+    """The working steps of a pipeline, or a model alone, as a flat list."""
+    if isinstance(model, Pipeline):
+        return [inner for step in model._working for inner in steps_of(step)]
+    return [model]
+
+
+def chained(steps: Sequence[Any]) -> Any:
+    """The steps as a pipeline, or the only one by itself."""
+    return make_pipeline(*steps) if len(steps) > 1 else steps[0]
+
+
+def _is_passthrough(step: Any) -> bool:
+    return step is None or (isinstance(step, str) and step == "passthrough")
+
+
+def _takes_weights(step: Any) -> bool:
+    from inspect import signature
+
+    return isinstance(step, Pipeline) or "sample_weight" in signature(step.fit).parameters
+
+
+def _as_method(name: str, forward: Callable[..., Any]) -> Callable[..., Any]:
+    def method(*args: Any, **kwargs: Any) -> Any:
+        return forward(name, *args, **kwargs)
+
+    # scikit-learn's scorers tell what a method gives by its name.
+    method.__name__ = name
+    return method
+
+
+def _check_steps(steps: list[Any]) -> None:
+    if not steps:
+        raise CentroidsimError("a pipeline needs at least one step")
+    working = [step for step in steps if not _is_passthrough(step)]
+    for step in working:
+        if isinstance(step, type) or not hasattr(step, "fit" if step is steps[-1] else "transform"):
+            raise CentroidsimError(
+                f"a pipeline is transformers and then a model, such as MinMaxScaler() and "
+                f"NearestCentroid(); step {steps.index(step)} is {brief(step)}"
+            )
+    if len(set(map(id, working))) < len(working):
+        raise CentroidsimError("a step cannot stand twice in a pipeline", "make a second one")
+
+
+def _input_for(step: Any, data: Any) -> Any:
+    """Rows as a step should get them. Ours answer in lists, and others do not know a Dataset."""
+    if isinstance(step, Estimator):
+        return as_dataset(data) if is_array(data) else data
+    return data.X if isinstance(data, Dataset) else data
+
+
+def model_of(estimator: Any) -> Model:
+    """The fitted model of a predictor, or of the one that ends a pipeline."""
+    return cast(Model, steps_of(estimator)[-1].fitted_model())

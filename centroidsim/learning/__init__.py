@@ -1,1 +1,0 @@
-"""Distances that are learned from a table: a map of the rows, followed by a plain metric."""

@@ -1,0 +1,11 @@
+"""The kinds of model that are tried. Each is a `Candidate` in a file of its own."""
+
+from __future__ import annotations
+
+from ..candidate import Candidate
+from .centroids import CentroidCandidate
+from .neighbors import KnnCandidate
+from .reduced import ReducedCandidate
+
+FAMILIES: list[type[Candidate]] = [CentroidCandidate, KnnCandidate, ReducedCandidate]
+"""Of candidates that do equally well, the earlier wins."""

@@ -1,1 +1,0 @@
-"""Scalers and encoders, which prepare columns for a model."""
