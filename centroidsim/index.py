@@ -59,8 +59,7 @@ class NeighborIndex:
         if check_count("the row", i, least=0) >= len(self):
             raise CentroidsimError(f"there is no row {i}; rows run from 0 to {len(self) - 1}")
         k = check_count("k", k, rows=len(self) - 1)
-        hits = self._finder.nearest(self._rows[i], k + 1)
-        return _neighbors([hit for hit in hits if hit[1] != i][:k])
+        return _neighbors(self._finder.nearest_others(self._rows[i], k, i))
 
     def _point(self, query: Any) -> Row:
         point = self._space.point(query)

@@ -94,7 +94,7 @@ class Structure(Case):
             name
             for path in PACKAGE.rglob("*.py")
             # Each formula is wrapped, under its own name, by a public one that checks its input.
-            if path.name != "formulas.py"
+            if path.name != "formulas.py" and not path.name.endswith("_template.py")
             for name in re.findall(
                 r"(?m)^(?:def |class |(?=\w+ = ))([A-Za-z]\w+)", path.read_text("utf-8")
             )

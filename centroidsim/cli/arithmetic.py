@@ -29,10 +29,8 @@ def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> I
         yield f"  q.c       = {_sum('{0}*{1}', query, c)} = {product:.6g}"
         yield f"  |c|       = sqrt({_sum('{0}^2', c)}) = {c_length:.6g}"
         if q_length and c_length:
-            cosine, angle = (
-                formulas.safe_cosine_similarity(query, c),
-                degrees(formulas.angle(query, c)),
-            )
+            cosine = formulas.safe_cosine_similarity(query, c)
+            angle = degrees(formulas.angle(query, c))
             yield f"  cosine    = {product:.6g} / ({q_length:.6g} * {c_length:.6g}) = {cosine:.8g}"
             yield f"  angle     = acos({cosine:.8g}) = {angle:.3f} degrees"
         else:

@@ -66,11 +66,9 @@ class _ByCenters(Explainer):
 
     def __init__(self, space: Space, memory: Centers, head: Nearest) -> None:
         super().__init__(space)
-        self._memory, self._labels, mapping = (
-            memory,
-            pick(head.classes, memory.targets),
-            space.mapping,
-        )
+        self._memory = memory
+        self._labels = pick(head.classes, memory.targets)
+        mapping = space.mapping
         self._members = list(grouped(range(len(memory.points)), memory.targets).values())
         self._size = len(mapping.direct) if mapping else None
         self._maps = [

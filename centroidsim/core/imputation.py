@@ -61,10 +61,8 @@ class Imputer:
         }
         if not lacking:
             return
-        rows, answers = (
-            data.share(list(lacking)),
-            [(found.predictions[n], found.distances[n]) for n in lacking],
-        )
+        rows = data.share(list(lacking))
+        answers = [(found.predictions[n], found.distances[n]) for n in lacking]
         tried = [
             self._if_filled(
                 rows, answers, predict, map(_filled, rows.X, lacking.values(), repeat(example))

@@ -49,11 +49,9 @@ class Memory:
 
     def nearest(self, point: Row, k: int) -> tuple[list[float], list[Any]]:
         """The distances and targets of the k nearest points, and of any that tie with the k-th."""
-        hits, targets, slack = (
-            self.search.nearest_with_ties(point, k),
-            self.targets,
-            self.metric.slack,
-        )
+        hits = self.search.nearest_with_ties(point, k)
+        targets = self.targets
+        slack = self.metric.slack
         if slack and hits[0][0] <= slack:
             hits = [(distance * (distance > slack), at) for distance, at in hits]
         return [distance for distance, _ in hits], [targets[at] for _, at in hits]

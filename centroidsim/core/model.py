@@ -169,11 +169,9 @@ class Model:
         from ..features.mapping import RowMap
         from .calibration import Confidence, Ranges
 
-        space, saved, head = (
-            Space.from_record(record["space"], columns, own_metric),
-            record["memory"],
-            record["head"],
-        )
+        space = Space.from_record(record["space"], columns, own_metric)
+        saved = record["memory"]
+        head = record["head"]
         require(isinstance(head, HEADS), "bad head")
         if isinstance(head, Average) and head.trend is not None:
             require(isinstance(head.trend, RowMap) and head.trend.width <= 1, "bad trend")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from _thread import allocate_lock
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, List, TypeVar
 
 from ..data.cells import Row
 from ..data.columns import Columns
@@ -17,6 +17,7 @@ from ..metrics import Metric
 from ..support.records import Record
 
 M = TypeVar("M", bound="Estimator")
+Rows = TypeVar("Rows", Dataset, List[Any])
 
 # Adding rows reads a model's state and then replaces it, so two threads must take turns. The rows
 # are read before the lock is taken, because a user's iterator may itself use a model.
@@ -173,7 +174,7 @@ def clone(model: M) -> M:
     return type(model)(**params)
 
 
-def through(steps: Sequence[Any], data: Dataset) -> Dataset:
+def through(steps: Sequence[Any], data: Rows) -> Rows:
     """The rows after these fitted transformers."""
     for step in steps:
         data = step.transform(data)

@@ -93,10 +93,8 @@ def _cluster(
     rows: list[Row], weights: list[float] | None, metric: Distance, eps: float, min_samples: int
 ) -> tuple[list[int], list[int]]:
     """Each row's label, and the core rows."""
-    groups, cells = (
-        _Groups(len(rows)),
-        [] if weights else dense_cells(rows, metric, eps, min_samples),
-    )
+    groups = _Groups(len(rows))
+    cells = [] if weights else dense_cells(rows, metric, eps, min_samples)
     # Every row of a dense cell is a core row, with no need to search from it.
     for cell in cells:
         groups.join(cell.numbers, ())

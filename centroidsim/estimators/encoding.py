@@ -101,10 +101,8 @@ class OneHotEncoder(Transformer):
 
     def _restore(self, columns: Columns, state: Record, metric: object) -> None:
         self._is_strict()
-        positions, categories = (
-            check_positions(state["columns"], columns.width),
-            state["categories"],
-        )
+        positions = check_positions(state["columns"], columns.width)
+        categories = state["categories"]
         require(len(categories) == len(positions), "the categories do not match the columns")
         require(
             all(type(c) is list and len(set(c) - {None}) == len(c) for c in categories),

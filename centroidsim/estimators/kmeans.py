@@ -75,10 +75,8 @@ class KMeans(Clusterer):
             rows = [row for row in rows if weights[row]]
             weights = pick(weights, rows)
         points, max_iter = space.points(data.only(rows)), check_count("max_iter", self.max_iter)
-        starts, clusters = (
-            self._starts(points, weights, space),
-            Clusters(points, space.metric, weights),
-        )
+        starts = self._starts(points, weights, space)
+        clusters = Clusters(points, space.metric, weights)
         best = min(
             parallel_map(partial(lloyd, clusters, max_rounds=max_iter), starts),
             key=lambda run: run.size,

@@ -85,10 +85,8 @@ class MahalanobisCentroid(ProbabilisticClassifier):
         """Fit on a fold's rows. Reasons need the labelled rows as `data` too."""
         check_choice("curves", self.curves, (False, True))
         check_choice("class_weight", self.class_weight, (None, "balanced"))
-        within, labels = (
-            fold.shared(within_curved if self.curves else within_straight),
-            fold.training.target.classes or [],
-        )
+        within = fold.shared(within_curved if self.curves else within_straight)
+        labels = fold.training.target.classes or []
         own, shrinkage = _check_share("own_spread", self.own_spread), self._shrinkage()
         if own:
             check_count(
@@ -163,11 +161,9 @@ class MahalanobisCentroid(ProbabilisticClassifier):
         columns = self.fitted_columns()
         if not columns.are_those_of(other.fitted_columns()):
             raise CentroidsimError("the models have other columns, or have them in another order")
-        both, parts, classes = (
-            merged_moments(self._moments(), other._moments()),
-            (self._by_class(), other._by_class()),
-            {},
-        )
+        both = merged_moments(self._moments(), other._moments())
+        parts = (self._by_class(), other._by_class())
+        classes = {}
         for label in in_order(both.totals):
             known, total = [part[label] for part in parts if label in part], both.totals[label]
             usual = weighted_center([c.typical for c in known], [c.size for c in known], "typical")

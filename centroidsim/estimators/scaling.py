@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import fsum, isfinite, sqrt
-from typing import Any, Sequence, TypeVar
+from typing import Any, NamedTuple, Sequence, TypeVar
 
 from ..averages import is_rounding, mean_and_deviation, present, refuse_vast_span
 from ..data.arrays import values_in_kind
@@ -22,7 +22,60 @@ from .base import UPDATING, clone
 from .transformer import Transformer
 
 S = TypeVar("S", bound="Scaler")
-Summary = Sequence[float]
+
+
+class _Extremes(NamedTuple):
+    """What a `MinMaxScaler` keeps of a column."""
+
+    offset: float
+    high: float
+
+    @classmethod
+    def of(cls, column: Sequence[float], weights: Sequence[float] | None) -> _Extremes:
+        return cls(float(min(column)), float(max(column)))
+
+    def merge(self, other: _Extremes) -> _Extremes:
+        return _Extremes(min(self.offset, other.offset), max(self.high, other.high))
+
+    @property
+    def scale(self) -> float:
+        return self.high - self.offset
+
+
+class _Deviation(NamedTuple):
+    """What a `StandardScaler` keeps of a column. Its mean is `shift` past the `origin`, which is
+    one of its values. That keeps the digits that a large offset would swallow."""
+
+    size: float
+    origin: float
+    shift: float
+    scale: float
+
+    @classmethod
+    def of(cls, column: Sequence[float], weights: Sequence[float] | None) -> _Deviation:
+        origin, size = float(min(column)), fsum(weights) if weights else len(column)
+        return cls(size, origin, *mean_and_deviation([x - origin for x in column], weights))
+
+    def merge(self, other: _Deviation) -> _Deviation:
+        size, apart = (
+            self.size + other.size,
+            (other.origin - self.origin) + (other.shift - self.shift),
+        )
+        # The spread within our rows, within theirs, and between the two groups.
+        parts = [part.scale * sqrt(part.size / size) for part in (self, other)]
+        parts.append(apart * sqrt(self.size * other.size) / size)
+        return _Deviation(
+            size, self.origin, self.shift + apart * (other.size / size), safe_norm(parts)
+        )
+
+    @property
+    def offset(self) -> float:
+        return self.origin + self.shift
+
+
+def _merged(ours: Any, theirs: Any) -> Any:
+    """The summary of both. A column that has had only gaps has an empty one."""
+    return ours.merge(theirs) if ours and theirs else ours or theirs
 
 
 def scaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> list[Any]:
@@ -31,14 +84,18 @@ def scaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> li
 
 
 def _unscaled(values: Row, offsets: Sequence[float], scales: Sequence[float]) -> list[Any]:
-    return [x if x is None else x * scale + low for x, low, scale in zip(values, offsets, scales)]
+    return [
+        x if x is None or type(x) is str else x * scale + low
+        for x, low, scale in zip(values, offsets, scales)
+    ]
 
 
 class Scaler(Transformer):
     """Shifts and divides the numeric columns, or those in `columns`. Others pass through."""
 
+    _summary: Any
     _positions: list[int]
-    _summaries: list[Summary]
+    _summaries: list[Any]
     _offsets: list[float]
     _scales: list[float]
     # For each column that is constant but for rounding, the difference that still counts as none.
@@ -56,13 +113,9 @@ class Scaler(Transformer):
             raise CentroidsimError("the scalers have other columns, or have them in another order")
         both = clone(self)
         both._fit_summaries(
-            columns, self._positions, list(map(self._either, self._summaries, other._summaries))
+            columns, self._positions, list(map(_merged, self._summaries, other._summaries))
         )
         return both
-
-    def _either(self, ours: Summary, theirs: Summary) -> Summary:
-        """The summary of both. A column that has had only gaps has an empty one."""
-        return self._combine(ours, theirs) if ours and theirs else ours or theirs
 
     def _add(self, data: Dataset, weights: list[float] | None = None) -> None:
         if self._is_fitted:
@@ -74,8 +127,8 @@ class Scaler(Transformer):
         for column in zip(*data.numbers(positions)):
             values = present(column) if data.has_gaps else column
             own = weights and [w for w, x in zip(weights, column) if x is not None]
-            more.append(self._summarise(values, own) if values else ())
-        self._fit_summaries(data.layout, positions, list(map(self._either, summaries, more)))
+            more.append(self._summary.of(values, own) if values else ())
+        self._fit_summaries(data.layout, positions, list(map(_merged, summaries, more)))
 
     @values_in_kind
     def inverse_transform(self, X: Any) -> Any:
@@ -108,9 +161,9 @@ class Scaler(Transformer):
         positions, summaries = check_positions(state["columns"], columns.width), state["summaries"]
         require(positions == sorted(set(positions)), "the columns are out of order")
         require(len(summaries) == len(positions), "the summaries do not match the columns")
-        for summary in summaries:
-            check_numbers(summary)
-        self._fit_summaries(columns, positions, list(map(tuple, summaries)))
+        self._fit_summaries(
+            columns, positions, [check_numbers(s) and self._summary(*s) for s in summaries]
+        )
 
     def _rewrite(self, data: Dataset) -> list[Row]:
         rows: list[Any] = self._apply(scaled, data)
@@ -143,12 +196,10 @@ class Scaler(Transformer):
                 )
         return data.numeric_columns()
 
-    def _fit_summaries(
-        self, columns: Columns, positions: list[int], summaries: list[Summary]
-    ) -> None:
+    def _fit_summaries(self, columns: Columns, positions: list[int], summaries: list[Any]) -> None:
         offsets, scales, rounding = [], [], {}
         for at, summary in zip(positions, summaries):
-            offset, scale = self._offset_and_scale(summary) if summary else (0.0, 0.0)
+            offset, scale = (summary.offset, summary.scale) if summary else (0.0, 0.0)
             refuse_vast_span(0.0, scale if isfinite(offset) else offset, columns.key(at))
             if scale and is_rounding(scale, offset):
                 scale, rounding[at] = 0.0, 16 * ulp(offset)
@@ -163,18 +214,6 @@ class Scaler(Transformer):
             _rounding=rounding,
         )
 
-    @staticmethod
-    def _summarise(column: Sequence[float], weights: Sequence[float] | None) -> Summary:
-        raise NotImplementedError
-
-    @staticmethod
-    def _combine(ours: Summary, theirs: Summary) -> Summary:
-        raise NotImplementedError
-
-    @staticmethod
-    def _offset_and_scale(summary: Summary) -> tuple[float, float]:
-        raise NotImplementedError
-
 
 class MinMaxScaler(Scaler):
     """Maps each column's smallest value to 0 and its largest to 1. A constant column becomes 0.
@@ -182,6 +221,8 @@ class MinMaxScaler(Scaler):
     >>> MinMaxScaler().fit_transform([[10, "a"], [15, "b"], [20, "c"]])
     [[0.0, 'a'], [0.5, 'b'], [1.0, 'c']]
     """
+
+    _summary = _Extremes
 
     @property
     def data_min_(self) -> list[float]:
@@ -193,19 +234,6 @@ class MinMaxScaler(Scaler):
         """The largest value of each scaled column."""
         return [max(summary, default=0.0) for summary in self._summaries]
 
-    @staticmethod
-    def _summarise(column: Sequence[float], weights: Sequence[float] | None) -> Summary:
-        return float(min(column)), float(max(column))
-
-    @staticmethod
-    def _combine(ours: Summary, theirs: Summary) -> Summary:
-        return min(*ours, *theirs), max(*ours, *theirs)
-
-    @staticmethod
-    def _offset_and_scale(summary: Summary) -> tuple[float, float]:
-        low, high = summary
-        return low, high - low
-
 
 class StandardScaler(Scaler):
     """Gives each column mean 0 and standard deviation 1. A constant column becomes 0.
@@ -213,6 +241,8 @@ class StandardScaler(Scaler):
     >>> StandardScaler().fit_transform([[10], [20]])
     [[-1.0], [1.0]]
     """
+
+    _summary = _Deviation
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> StandardScaler:
         """Learn from these rows alone. `y` is ignored."""
@@ -237,30 +267,3 @@ class StandardScaler(Scaler):
     def scale_(self) -> list[float]:
         """The population standard deviation of each scaled column, or 1 where that is 0."""
         return list(self._scales)
-
-    @staticmethod
-    def _summarise(column: Sequence[float], weights: Sequence[float] | None) -> Summary:
-        # Measuring from a value of the column keeps the digits that a large offset would swallow.
-        origin = float(min(column))
-        mean, deviation = mean_and_deviation([x - origin for x in column], weights)
-        return fsum(weights) if weights else len(column), origin, mean, deviation
-
-    @staticmethod
-    def _combine(ours: Summary, theirs: Summary) -> Summary:
-        (count, origin, mean, deviation), (size, their_origin, their_mean, their_deviation) = (
-            ours,
-            theirs,
-        )
-        total, apart = count + size, (their_origin - origin) + (their_mean - mean)
-        # The spread within our rows, within theirs, and between the two groups.
-        parts = [
-            deviation * sqrt(count / total),
-            their_deviation * sqrt(size / total),
-            apart * sqrt(count * size) / total,
-        ]
-        return total, origin, mean + apart * (size / total), safe_norm(parts)
-
-    @staticmethod
-    def _offset_and_scale(summary: Summary) -> tuple[float, float]:
-        _, origin, mean, deviation = summary
-        return origin + mean, deviation

@@ -59,10 +59,8 @@ class Chart:
         self, points: Sequence[Point], x_name: str, y_name: str, whole_x: bool = False
     ) -> None:
         self._x, self._y = (Scale(column, pad=0.05) for column in zip(*points))
-        x_ticks, y_ticks = (
-            self._x.ticks(9, whole=True) if whole_x else self._x.ticks_across(_WIDTH),
-            self._y.ticks(),
-        )
+        x_ticks = self._x.ticks(9, whole=True) if whole_x else self._x.ticks_across(_WIDTH)
+        y_ticks = self._y.ticks()
         overhang = max(text_width(label) for _, label in x_ticks or [(0, "")]) / 2
         self._left = max(overhang, LINE + 14 + max(text_width(label) for _, label in y_ticks))
         self._legend: list[tuple[Style, object]] = []

@@ -97,10 +97,8 @@ def kdtree_plot(X: Any, query: Any = None, *, title: str | None = None) -> Figur
         raise CentroidsimError(
             f"a KD-tree is drawn for 2 columns; got {space.columns.width}", "select two"
         )
-    view, tree = (
-        _View(data, None, 0, 1),
-        KDTree(Scan(rows, space.metric), 2 + len(rows) // _MOST_BOXES),
-    )
+    view = _View(data, None, 0, 1)
+    tree = KDTree(Scan(rows, space.metric), 2 + len(rows) // _MOST_BOXES)
     asked = [] if query is None else view.project([query])
     chart = view.chart(asked)
     for ends in tree.splits():

@@ -159,10 +159,8 @@ def _next_row(lines: list[str], start: int, delimiter: str) -> tuple[list[str], 
             yield lines[start + taken - 1]
 
     if "\0" in lines[start]:
-        problem, remedy = (
-            "the line holds a NUL character",
-            'a UTF-16 file needs {encoding="utf-16"}',
-        )
+        problem = "the line holds a NUL character"
+        remedy = 'a UTF-16 file needs {encoding="utf-16"}'
         return Broken(lines[start], problem, remedy), 1
     unclosed = Broken(lines[start], 'a quote (") opens on this line and is not closed')
     try:

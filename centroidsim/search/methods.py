@@ -124,6 +124,10 @@ class Search:
         """The k nearest rows, sorted."""
         return self._finder_for(k).nearest(query, k)
 
+    def nearest_others(self, query: Row, k: int, own: int | None) -> list[Hit]:
+        """The k nearest rows, without any row that is the query's `own`."""
+        return [hit for hit in self.nearest(query, k + (own is not None)) if hit[1] != own][:k]
+
     def nearest_with_ties(self, query: Row, k: int) -> list[Hit]:
         """The k nearest rows, and all others that are as near as the k-th, sorted."""
         return nearest_with_ties(self._finder_for(k), query, k, len(self.rows), self._metric.slack)

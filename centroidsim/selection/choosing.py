@@ -29,11 +29,9 @@ _CELLS_FOR_TEN_FOLDS = 6000
 def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
     """Try every candidate that the settings leave open, on a checked and labelled table."""
     _refuse_too_few(target)
-    random, numbers, ordered = (
-        generator(settings.random_state),
-        target.numbers(),
-        data.in_time_order,
-    )
+    random = generator(settings.random_state)
+    numbers = target.numbers()
+    ordered = data.in_time_order
     order = list(range(len(data))) if ordered else stable_order(data, numbers)
     if len(order) > MOST_ROWS:
         labels = None if target.is_amounts else pick(numbers, order)

@@ -75,11 +75,9 @@ class Reducer:
 
     def learn(self, kind: str, count: int, data: Dataset | None = None) -> Model:
         """A model of up to so many averages, in this kind of space. Reasons need the `data`."""
-        maps, training, sizes = (
-            self._maps(kind),
-            self._fold.training,
-            list(map(len, self._rows.values())),
-        )
+        maps = self._maps(kind)
+        training = self._fold.training
+        sizes = list(map(len, self._rows.values()))
         members = {n: training.points(maps.mapping, rows) for n, rows in self._rows.items()}
         centers, clusters, temperature = [], [], 1.0
         targets: list[Any] = []

@@ -11,7 +11,7 @@ from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import in_order
 from ..errors import CentroidsimError
-from ..estimators.base import clone
+from ..estimators.base import clone, through
 from ..estimators.centroid import NearestCentroid
 from ..estimators.scaling import StandardScaler
 from ..features.catalog import resolve
@@ -21,7 +21,7 @@ from ..reading.sources import Source
 from ..reading.table import open_table
 from ..reading.vector import parse_vector
 from ..selection.settings import Settings
-from .preparing import DOMINANT_SHARE, names_after, one_through, variance_shares
+from .preparing import DOMINANT_SHARE, names_after, variance_shares
 from .textbook import fit_table, named_model
 
 CLASSROOM_METRICS = ("angle", "euclidean", "manhattan")
@@ -83,7 +83,7 @@ def classify_csv(
             parse_vector(text, sample.source or table.schema, table.plan.left_out)
             for text in vectors
         ]
-    queries = [one_through(steps, vector) for vector in typed]
+    queries = [through(steps, [vector])[0] for vector in typed]
     if any(vector.count(None) == len(vector) for vector in typed):
         raise CentroidsimError("a vector has no value at all")
     averages = fitted.centroids_ if isinstance(fitted, NearestCentroid) else None

@@ -18,7 +18,7 @@ from ..features.space import points_of
 from ..metrics import Metric
 from ..support.progress import note
 from ..support.text import figure
-from .preparing import columns_for, default_metric, prepared, without_encoding
+from .preparing import columns_for, default_metric, prepared
 
 
 class Clustering(NamedTuple):
@@ -54,8 +54,7 @@ def cluster(
         raise CentroidsimError("one method must be chosen", "give {n_clusters} or {eps}")
     metric = default_metric(metric, scale) if eps in (None, "auto") else metric or "euclidean"
     data = columns_for(check_table(data, cells=ANY), metric)
-    metric = metric if eps is None else without_encoding(data, metric)
-    rows, _ = prepared(data, scale, metric)
+    rows, _, metric = prepared(data, scale, metric, for_search=eps is not None)
     space, _, points = points_of(rows, metric)
     k: Any = n_clusters
     scores: dict[int, float] = {}
@@ -66,10 +65,8 @@ def cluster(
         )
     if eps is None:
         model = KMeans(k, metric=metric, random_state=random_state).fit(rows)
-        labels, summary = (
-            model.labels_,
-            f"k-means: {counted(k, 'cluster')}; inertia {figure(model.inertia_, 6)}",
-        )
+        labels = model.labels_
+        summary = f"k-means: {counted(k, 'cluster')}; inertia {figure(model.inertia_, 6)}"
     else:
         labels, summary = _by_density(rows, eps, min_samples, metric)
     segments = segments_of(data, labels, points, space.metric)

@@ -72,10 +72,8 @@ def evaluate(
         task,
     )
     refuse_one_class(target.values)
-    whole.in_time_order, task = (
-        ordered or data.in_time_order,
-        AMOUNTS if target.is_amounts else CLASSES,
-    )
+    whole.in_time_order = ordered or data.in_time_order
+    task = AMOUNTS if target.is_amounts else CLASSES
     tested = None
     if test is not None:
         test, theirs = with_target(check_table(test, whole.layout, ANY), None, task)
@@ -132,10 +130,8 @@ def _of_learned(
     data: Dataset, target: Target, settings: Settings, tested: TrainingSet | None, raw: list[int]
 ) -> Report:
     """The winner, the best of each other name, and the classroom's centroids on `raw` columns."""
-    auto, measure = (
-        auto_for(settings, target.is_amounts),
-        measure_for(target.is_amounts, settings.scoring),
-    )
+    auto = auto_for(settings, target.is_amounts)
+    measure = measure_for(target.is_amounts, settings.scoring)
     trials = auto.fit_trials(data)
     winner, names = trials.best().name, trials.by_name()
     others = {name: names[name] for name in names if name != winner}
@@ -172,10 +168,8 @@ def _of_learned(
 
 def _of_named(data: Dataset, settings: Settings, training: TrainingSet) -> Report:
     """Each of the textbook's models that the settings leave open."""
-    all_text, measure = (
-        not data.numeric_columns(),
-        measure_for(training.is_amounts, settings.scoring),
-    )
+    all_text = not data.numeric_columns()
+    measure = measure_for(training.is_amounts, settings.scoring)
     settings._replace(model=settings.model or KNN).check(training.is_amounts)
     metrics = ["euclidean", *(["hamming", "jaccard"] if all_text else ["manhattan"]), "cosine"]
     unitless = all_text or resolve(settings.metric or "euclidean").cells.takes_categories

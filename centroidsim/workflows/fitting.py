@@ -144,10 +144,8 @@ def _monitor(table: Table, settings: Settings) -> Fitted:
         )
     metric = default_metric(settings.metric, settings.scale)
     data = columns_for(read_bounded(table, None), metric)
-    metric, k = (
-        without_encoding(data, metric),
-        5 if settings.n_neighbors is None else settings.n_neighbors,
-    )
+    metric = without_encoding(data, metric)
+    k = 5 if settings.n_neighbors is None else settings.n_neighbors
     steps = [*transformers(data, settings.scale, metric), NoveltyDetector(k, metric=metric)]
     monitor = within_bytes(chained(steps).fit(data), settings.max_bytes)
     head, kept = cast(Monitor, model_of(monitor).head), len(model_of(monitor).memory.points)

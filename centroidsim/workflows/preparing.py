@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..averages import mean_and_deviation, present
-from ..data.cells import Row
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..errors import brief, check_choice
@@ -35,13 +34,6 @@ def transformers(data: Dataset, scale: str | None, metric: str | Metric = "eucli
 
         steps.append(OneHotEncoder(columns=text, handle_unknown="ignore"))
     return steps
-
-
-def one_through(steps: Sequence[Any], row: Row) -> Row:
-    """One row after these fitted steps."""
-    for step in steps:
-        row = step.transform_one(row)
-    return row
 
 
 def names_after(steps: Sequence[Any], columns: Columns) -> list[str]:
@@ -73,13 +65,24 @@ def without_encoding(data: Dataset, metric: str | Metric) -> str | Metric:
     return name if count > _MOST_ONE_HOT_COLUMNS else metric
 
 
-def prepared(data: Dataset, scale: str | None, metric: str | Metric) -> tuple[Dataset, list[Any]]:
-    """The rows ready for measuring, and the fitted steps that made them so."""
+class Prepared(NamedTuple):
+    """A table's `rows` after any `steps`, and the `metric` with which to measure them."""
+
+    rows: Dataset
+    steps: list[Any]
+    metric: str | Metric
+
+
+def prepared(
+    data: Dataset, scale: str | None, metric: str | Metric, for_search: bool = True
+) -> Prepared:
+    """A table made ready for measuring. Only centres need its categories as one-hot columns."""
     data = columns_for(data, metric)
+    metric = without_encoding(data, metric) if for_search else metric
     if scale is None:
         suggest_scaling(data, metric)
     steps = [step.fit(data) for step in transformers(data, scale, metric)]
-    return through(steps, data), steps
+    return Prepared(through(steps, data), steps, metric)
 
 
 def variance_shares(sample: Dataset, metric: str | Metric) -> list[tuple[float, str | int]]:

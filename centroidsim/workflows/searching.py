@@ -12,6 +12,7 @@ from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..errors import CentroidsimError, check_count, counted, listing
+from ..estimators.base import through
 from ..features.catalog import resolve
 from ..features.space import points_of
 from ..index import Neighbor
@@ -20,7 +21,7 @@ from ..pairwise import pairwise_distances, similarity_matrix
 from ..search.methods import Search
 from ..support.parallel import in_batches
 from ..support.progress import note
-from .preparing import columns_for, default_metric, one_through, prepared, without_encoding
+from .preparing import columns_for, default_metric, prepared
 
 _BOUNDED = ("cosine", "jaccard", "gower")
 
@@ -55,12 +56,11 @@ def nearest_rows(
             note(f"no rows are given for these queries, which have no value: {listing(numbers)}")
             continue
         table = data if len(columns) == len(data.X[0]) else data.select(columns)
-        chosen = without_encoding(table, metric)
-        rows, steps = prepared(table, scale, chosen)
+        rows, steps, chosen = prepared(table, scale, metric)
         space, _, points = points_of(rows, chosen)
         search = Search(points, space.metric).expect(len(numbers))
         wanted = space.points(
-            space.table([one_through(steps, pick(asked[n][0], columns)) for n in numbers])
+            space.table(through(steps, [pick(asked[n][0], columns) for n in numbers]))
         )
         cases = [(point, asked[n][1]) for point, n in zip(wanted, numbers)]
         for n, hits in zip(numbers, in_batches(partial(_nearest, search, k), cases, "searching")):
@@ -83,10 +83,8 @@ def _as_query(data: Dataset, query: Any) -> tuple[Row, int | None]:
             zip(locate(list(query), Columns(width, data.layout.titles())), query.values())
         )
     else:
-        cells, numeric = (
-            as_list(query, "a query", "a row, a dict or a name"),
-            data.numeric_columns(),
-        )
+        cells = as_list(query, "a query", "a row, a dict or a name")
+        numeric = data.numeric_columns()
         if len(cells) not in (width, len(numeric)):
             raise CentroidsimError(
                 f"the query has {counted(len(cells), 'value')}, but the rows have {width}"
@@ -115,8 +113,7 @@ def _nearest(search: Search, k: int | None, case: tuple[Row, int | None]) -> lis
     point, own = case
     others = len(search.rows) - (own is not None)
     k = check_count("k", max(1, min(5, others)) if k is None else k, rows=others)
-    hits = search.nearest(point, k + (own is not None))
-    return [Neighbor(row, distance) for distance, row in hits if row != own][:k]
+    return [Neighbor(row, distance) for distance, row in search.nearest_others(point, k, own)]
 
 
 def table_matrix(
@@ -129,6 +126,5 @@ def table_matrix(
         raise CentroidsimError(
             problem, "use cosine, jaccard or gower as the {metric}, or leave out {similarity}"
         )
-    metric = without_encoding(data, metric)
-    rows, _ = prepared(data, scale, metric)
+    rows, _, metric = prepared(data, scale, metric)
     return (similarity_matrix if similarity else pairwise_distances)(rows, metric=metric)

@@ -17,7 +17,7 @@ from ..features.space import Space, points_of
 from ..metrics import Metric
 from ..search.methods import Search
 from ..support.parallel import in_batches
-from .preparing import columns_for, default_metric, prepared, without_encoding
+from .preparing import columns_for, default_metric, prepared
 
 
 class Outlier(NamedTuple):
@@ -52,8 +52,7 @@ def outliers(
     raw = columns_for(check_table(X, cells=ANY), metric)
     if len(raw) < 2:
         raise CentroidsimError("one row cannot be unusual", "give at least two")
-    metric = without_encoding(raw, metric)
-    rows, steps = prepared(raw, scale, metric)
+    rows, steps, metric = prepared(raw, scale, metric)
     space, data, points = points_of(rows, metric)
     k = min(check_count("n_neighbors", n_neighbors), len(data) - 1)
     search = Search(points, space.metric).expect(len(points), k)
@@ -78,7 +77,7 @@ def _judge(
     search: Search, space: Space, places: list[Place], k: int, at: int
 ) -> tuple[float, int, list[int]]:
     """A row's mean distance to its neighbours, the column that adds most to it, and those rows."""
-    hits = [hit for hit in search.nearest(search.rows[at], k + 1) if hit[1] != at][:k]
+    hits = search.nearest_others(search.rows[at], k, at)
     rows = [row for _, row in hits]
     parts = distance_parts(
         places[at], pick(places, rows), space.metric, space.mapping, space.columns.width

@@ -7,6 +7,7 @@ from argparse import Namespace
 
 from ...errors import CentroidsimError, listing
 from ...reading.sources import Source
+from ...selection.scores import R_SQUARED
 from ...storage import load, save
 from ...workflows.fitting import fit_csv
 from .. import arguments
@@ -48,7 +49,7 @@ def run(args: Namespace) -> None:
         print_table("csv", [*facts, "measure"], [[*facts.values(), fitted.measure]])
     else:
         remark(str(fitted))
-    classes = getattr(fitted.model, "classes_", None)
+    classes = fitted.model.classes_ if fitted.measure not in ("", R_SQUARED) else None
     remark(f"saved {args.output}" + (f", with the classes {listing(classes)}" if classes else ""))
 
 

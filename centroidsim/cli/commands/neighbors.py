@@ -50,10 +50,8 @@ def run(args: Namespace) -> None:
         raise CentroidsimError("give one of a VECTOR, --name NAME, --row N or --queries FILE")
     if args.queries and args.svg:
         raise CentroidsimError("--svg draws one query, and not a file of them")
-    metric, options = (
-        default_metric(args.metric and metric_name(args.metric), args.scale),
-        reading_options(args),
-    )
+    metric = default_metric(args.metric and metric_name(args.metric), args.scale)
+    options = reading_options(args)
     data = columns_for(read_rows(source_of(args.file), **options), metric)
     assert data.source
     queries: list[Any]

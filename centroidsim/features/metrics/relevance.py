@@ -192,10 +192,8 @@ def _refined(
         for target, targets, differences in batch:
             pulls += _pulls(dots(weights, differences), target, targets, fold.training.is_amounts)
         slopes = [-weight * inner(pulls, column) for weight, column in zip(weights, columns)]
-        typical, rate = (
-            sqrt(inner(slopes, slopes) / len(slopes)),
-            _RATE * (1 - step / len(steps) / 1.2),
-        )
+        typical = sqrt(inner(slopes, slopes) / len(slopes))
+        rate = _RATE * (1 - step / len(steps) / 1.2)
         if typical > 1e-9:
             weights = [
                 w * exp(rate * max(-2, min(2, s / typical))) for w, s in zip(weights, slopes)

@@ -37,12 +37,10 @@ class ReducedCandidate(Candidate):
     is_fallback = True
 
     def __init__(self, kind: str, averages: int, reducer: Callable[[Fold], Reducer]) -> None:
-        self.name, self._kind, self._averages, self._reducer = (
-            Name("averages", kind),
-            kind,
-            averages,
-            reducer,
-        )
+        self.name = Name("averages", kind)
+        self._kind = kind
+        self._averages = averages
+        self._reducer = reducer
 
     @classmethod
     def offered(cls, fold: Fold, settings: Settings) -> Sequence[Candidate]:
@@ -50,10 +48,8 @@ class ReducedCandidate(Candidate):
             return []
         from ..reducing import Reducer
 
-        reducer, most = (
-            partial(Reducer, settings=settings),
-            1 if settings.model == CENTROID else None,
-        )
+        reducer = partial(Reducer, settings=settings)
+        most = 1 if settings.model == CENTROID else None
         kinds = _FOR_AMOUNTS if fold.training.is_amounts else _FOR_CLASSES
         return [
             cls(kind, count, reducer) for kind, counts in kinds.items() for count in counts[:most]
@@ -67,10 +63,8 @@ class ReducedCandidate(Candidate):
 
     def in_words(self, fitted: Any) -> str:
         model = fitted.fitted_model()
-        count, columns = (
-            len(model.memory.points),
-            len({feature.column for feature in model.features}),
-        )
+        count = len(model.memory.points)
+        columns = len({feature.column for feature in model.features})
         averages, source = f"the nearest of {counted(count, 'average')}", counted(columns, "column")
         if isinstance(model.head, Nearest):
             return f"{averages}, by {_MEASURES[self._kind]} {source}"
