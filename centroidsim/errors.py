@@ -12,8 +12,10 @@ class Message(Exception):
 
     `remedy` is a template that holds keyword arguments in braces, as in "say {header=True}", and
     never a user's text. `parameter` is the argument that `problem` is about. `line` counts from 1,
-    and `column` is a name or an index from 0.
+    and `column` is a name or an index from 0. A `footnote` follows the remedy.
     """
+
+    footnote = ""
 
     def __init__(
         self,
@@ -52,7 +54,8 @@ class Message(Exception):
         line = self.line and f"line {self.line}"
         column = self.column is not None and f"column {brief(self.column)}"
         place = ", ".join(part for part in (self.path, line, self.row, column) if part)
-        return (f"{place}: " if place else "") + text + (f"; {remedy}" if remedy else "")
+        text += f"; {remedy}" * bool(remedy) + f". {self.footnote}" * bool(self.footnote)
+        return f"{place}: {text}" if place else text
 
     def _remedy_parts(self) -> Iterator[tuple[str, str, str]]:
         for part in self.remedy.split("}"):

@@ -85,6 +85,19 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         return Path(folder.name)
 
+    def fit(self, text, *flags, name="data.csv"):
+        """Run `fit` on some text. It gives what was printed as JSON, and saves `self.model`."""
+        self.model = self.folder() / "model.json"
+        status, out, err = run(
+            "fit", self.file(text, name), *flags, "-o", self.model, "--format", "json"
+        )
+        self.assertEqual(status, 0, err)
+        return json.loads(out)
+
+    def predict(self, text, *flags):
+        """The rows that `predict` gives for some text, with `self.model`."""
+        return records("predict", self.model, self.file(text), *flags)
+
     def file(self, content, name="data.csv"):
         path = self.folder() / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -167,6 +180,16 @@ def records(*args, stdin=""):
 def normal(count, width, seed):
     random = Random(seed)
     return [[random.gauss(0, 10**at) for at in range(width)] for _ in range(count)]
+
+
+def table(header, line, count=60):
+    """A file whose line for each row is a function of the row's number."""
+    return header + "\n" + "".join(line(n) + "\n" for n in range(count))
+
+
+def wobble(n, salt=0):
+    """A number from 1 to 9 that has nothing to do with `n`, but is the same each time."""
+    return round(Random(n + 100_003 * salt).uniform(1, 9), 2)
 
 
 def as_text(rows):

@@ -33,9 +33,9 @@ LAYERS = """
 LEVEL = {name: at for at, line in enumerate(LAYERS.splitlines()) for name in line.split()}
 STANDARD = """
     __future__ _thread argparse array binascii bisect codecs collections concurrent contextlib
-    contextvars copy csv difflib errno functools gc gzip heapq html importlib inspect io itertools
-    json keyword math multiprocessing operator os pickle random re signal stat string struct sys
-    tempfile textwrap time typing unicodedata warnings zlib
+    contextvars copy csv datetime difflib errno functools gc heapq html importlib inspect io
+    itertools json keyword math multiprocessing operator os pickle random re signal stat string
+    struct sys tempfile textwrap time typing unicodedata warnings zlib
 """.split()
 BY_HAND = {"dist", "hypot", "sumprod", "acos", "asin", "atan", "atan2"}
 

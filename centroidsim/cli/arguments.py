@@ -6,6 +6,7 @@ from argparse import ArgumentParser, HelpFormatter, Namespace
 from functools import partial
 from typing import Any, NoReturn
 
+from ..data.schema import DATE_ORDERS
 from ..errors import CentroidsimError, Message
 from ..features.catalog import metric_names
 from ..reading.options import Options
@@ -74,6 +75,8 @@ def add_file(parser: Parser, roles: bool = True) -> None:
         add("--features", metavar="COLS", **several, help="use only these columns")
         add("--ignore", metavar="COLS", **several, help="leave these columns out")
         add("--categorical", metavar="COLS", **several, help="use these columns as categories")
+        add("--names", metavar="COL", type=str.strip, help="the column that names the rows")
+        add("--label-by-file", action="store_const", const=True, help="each file is one class")
         add("--missing", choices=["drop", "error", "keep"], help="a row with a gap (default: keep)")
         add("--bad-rows", choices=["error", "skip"], help="an unreadable row (default: error)")
         add(
@@ -91,6 +94,7 @@ def add_file(parser: Parser, roles: bool = True) -> None:
     )
     add("--delimiter", metavar="CHAR", help="what separates cells; also tab or space")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--date-order", choices=DATE_ORDERS, help="the order of day, month and year in a date")
     add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--na-values", metavar="MARKS", **several, help="more markers of a gap, such as -200")
 
@@ -195,4 +199,5 @@ def in_flags(message: Message) -> str:
 
 def _flag(name: str, value: str) -> str:
     flag = _PARAMETERS.get(name, f"--{name.replace('_', '-')}")
+    value = "" if name == "label_by_file" else value
     return f"{flag} {_VALUES.get(value, value.strip(_PYTHON_MARKS))}".rstrip()

@@ -10,7 +10,7 @@ from math import isfinite
 from typing import Any
 
 from ..data.columns import distinct_names
-from ..reading.notation import is_formula
+from ..data.notation import is_formula
 from ..support.text import columns_taken, figure, padded, printable
 from .terminal import progress_line, remark
 

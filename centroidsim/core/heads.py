@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from math import exp, fsum, inf, sqrt
 from operator import add, mul, sub, truediv
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
@@ -40,13 +40,13 @@ class Outcome(NamedTuple):
     """For each of some rows, its prediction and the distance to what that rests on.
 
     Where classes compete, `shares` has the winner's share and `chances`, if they were asked for,
-    each class's share by its number. Otherwise those lists are empty.
+    each class's share by its label. Otherwise those lists are empty.
     """
 
     predictions: list[Any]
     distances: list[float]
     shares: Sequence[float] = ()
-    chances: Sequence[Mapping[int, float]] = ()
+    chances: Sequence[Mapping[Any, float]] = ()
 
     @classmethod
     def joined(cls, parts: Iterable[Outcome]) -> Outcome:
@@ -94,10 +94,11 @@ class Nearest(NamedTuple):
             found = [self.too_far if d > limit else label for label, d in zip(found, distances)]
         return Outcome(found, distances)
 
-    def prior(self, memory: Any) -> dict[int, float]:
+    def prior(self, memory: Any) -> dict[Any, float]:
         """Each class's chance when nothing is known of a row."""
         scores = [[handicap] for handicap in memory.handicaps] or [[0.0]] * len(self.classes)
-        return dict(enumerate(_softmax(scores, self.temperature or 1.0)[0]))
+        labels = pick(self.classes, dict.fromkeys(memory.targets))
+        return dict(zip(labels, _softmax(scores, self.temperature or 1.0)[0]))
 
     def check(self, memory: Any) -> None:
         """Refuse a saved head that is damaged, or that does not suit the memory."""
@@ -118,29 +119,33 @@ class Nearest(NamedTuple):
         else:
             require(0 < self.temperature < 1e300 and memory.metric is euclidean, "bad temperature")
             require(
-                not memory.skips_gaps and len(memory.handicaps) in (0, len(self.classes)),
+                not memory.skips_gaps
+                and (not memory.handicaps or len(memory.points) == len(self.classes)),
                 "bad head",
             )
 
     def _likeliest(self, memory: Centers, points: list[Row], with_chances: bool) -> Outcome:
-        squares = memory.squares(points)
-        if len(squares) > len(self.classes) or list(memory.targets) != list(range(len(squares))):
-            # A class is as near as its nearest centre, and one that has none is out of reach.
-            own, far = grouped(squares, memory.targets), [inf] * len(points)
-            squares = [list(map(min, far, *own.get(n, [far]))) for n in range(len(self.classes))]
-        if not all(all_finite(squares[n]) for n in set(memory.targets)):
+        # A class is as near as its nearest centre.
+        own = grouped(memory.squares(points), memory.targets)
+        squares = [
+            list(map(min, *columns)) if columns[1:] else columns[0] for columns in own.values()
+        ]
+        if not all(map(all_finite, squares)):
             raise CentroidsimError("a value is too large to measure")
         scores = [
             [square + more for square in column] for column, more in zip(squares, memory.handicaps)
         ]
-        chances = _softmax(scores or squares, self.temperature or 1.0)
+        chances, labels = (
+            _softmax(scores or squares, self.temperature or 1.0),
+            pick(self.classes, own),
+        )
         shares = list(map(max, chances))
         best = list(map(tuple.index, chances, shares))
         return Outcome(
-            pick(self.classes, best),
+            pick(labels, best),
             [sqrt(squares[number][at]) for at, number in enumerate(best)],
             shares,
-            list(map(dict, map(enumerate, chances))) if with_chances else [],
+            list(map(dict, map(zip, repeat(labels), chances))) if with_chances else [],
         )
 
 
@@ -176,12 +181,13 @@ class Vote(NamedTuple):
             apart.append(distances[numbers.index(best)])
             shares.append(votes[best] / total)
             if with_chances:
-                chances.append({number: votes[number] / total for number in votes})
+                chances.append({classes[number]: votes[number] / total for number in votes})
         return Outcome(pick(classes, winners), apart, shares, chances)
 
-    def prior(self, memory: Memory) -> dict[int, float]:
+    def prior(self, memory: Memory) -> dict[Any, float]:
         return {
-            number: count / len(memory.targets) for number, count in Counter(memory.targets).items()
+            self.classes[number]: count / len(memory.targets)
+            for number, count in Counter(memory.targets).items()
         }
 
     def targets_of(self, data: Dataset) -> list[Any]:

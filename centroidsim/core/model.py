@@ -1,6 +1,6 @@
 """The fitted model that every predictor holds.
 
-row --Space--> point --Centers | Neighbors--> hits --Head--> outcome --Calibration--> answers
+row --Expansion, Space--> point --Centers | Neighbors--> hits --Head, Calibration--> answers
 """
 
 from __future__ import annotations
@@ -11,9 +11,10 @@ from math import inf
 from typing import TYPE_CHECKING, Any, cast
 
 from ..data.cells import Row
-from ..data.checks import check_query, plain_query, rows_with_values
+from ..data.checks import check_table, one_row, plain_query, rows_with_values
 from ..data.columns import Columns, pick, placed
 from ..data.dataset import Dataset
+from ..data.spelling import respelled
 from ..errors import check_count, check_positions, require
 from ..features.space import Space
 from ..metrics import Metric
@@ -25,6 +26,7 @@ from .memory import Centers, Means, Memory, Neighbors
 
 if TYPE_CHECKING:
     from ..features.basic import Feature
+    from ..features.expansion import Expansion
     from .calibration import Calibration
     from .explaining import Explainer
     from .imputation import Imputer
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 class Model:
     """It is never changed in place. `max_bytes` is the size on a board that it must keep within.
 
-    Methods that take `data` want a table that `space.table` has checked.
+    Methods that take `data` want a table that `table` has made.
     """
 
     def __init__(
@@ -44,15 +46,31 @@ class Model:
         head: Head,
         calibration: Calibration | None = None,
         max_bytes: int | None = None,
+        expansion: Expansion | None = None,
     ) -> None:
         self.space, self.memory, self.head = space, memory, head
-        self.calibration, self.max_bytes = calibration, max_bytes
+        self.calibration, self.max_bytes, self.expansion = calibration, max_bytes, expansion
         self.skips_gaps = isinstance(memory, Centers) and memory.skips_gaps
 
     def replace(self, **parts: Any) -> Model:
         """A model that shares all but these parts with this one."""
-        names = "space", "memory", "head", "calibration", "max_bytes"
+        names = "space", "memory", "head", "calibration", "max_bytes", "expansion"
         return Model(**{**{name: vars(self)[name] for name in names}, **parts})
+
+    @property
+    def columns(self) -> Columns:
+        """The user's columns."""
+        return self.expansion.columns if self.expansion else self.space.columns
+
+    def table(self, X: Any, called: str | None = None) -> Dataset:
+        """The rows that a user passed, checked, in the columns that are measured."""
+        data = check_table(X, self.columns, self.space.cells, no_copy=True, called=called)
+        data = self.expansion.apply(data) if self.expansion else data
+        return (
+            respelled(data, self.categories)
+            if self.space.metric.builtin and self.categories
+            else data
+        )
 
     def outcome(
         self, data: Dataset, with_chances: bool = False, n_jobs: int | None = None
@@ -101,17 +119,15 @@ class Model:
             return self._labels[memory.finder.nearest(row, 1)[0][1]]  # type: ignore[attr-defined]
         if row is not None and isinstance(head, (Nearest, Vote)):
             return head.answer(memory, [row]).predictions[0]
-        return self.outcome(check_query(x, space.columns, space.cells)).predictions[0]
+        return self.outcome(self.table(one_row(x), "the query")).predictions[0]
 
     def chances(self, data: Dataset, n_jobs: int | None = None) -> list[list[float]]:
         """For each row, each class's share."""
-        head = cast("Nearest | Vote", self.head)
-        outcome, none = self.outcome(data, True, n_jobs), cast("dict[int, float]", {})
+        head, outcome = cast("Nearest | Vote", self.head), self.outcome(data, True, n_jobs)
         # A model that gives no shares is sure of its answer.
-        sure = {label: {number: 1.0} for number, label in enumerate(head.classes)}
-        found = outcome.chances or [sure.get(label, none) for label in outcome.predictions]
-        prior, numbers = {} if all(found) else head.prior(self.memory), range(len(head.classes))
-        return [list(map((shares or prior).get, numbers, repeat(0.0))) for shares in found]
+        found = outcome.chances or [{} if x is None else {x: 1.0} for x in outcome.predictions]
+        prior = {} if all(found) else head.prior(self.memory)
+        return [list(map((shares or prior).get, head.classes, repeat(0.0))) for shares in found]
 
     def answers(self, data: Dataset, n_jobs: int | None = None) -> Answers:
         """The predictions, with what is known of their worth."""
@@ -123,8 +139,9 @@ class Model:
             self._imputer.allow_for_unknown_cells(answers, data, self.outcome)
         return answers
 
-    def explain(self, data: Dataset, n_jobs: int | None = None) -> list[Explanation | None]:
-        """The explanation of each row, or None for one that gets no prediction."""
+    def explain(self, written: Dataset, n_jobs: int | None = None) -> list[Explanation | None]:
+        """The explanation of each of the user's rows, or None for one that gets no prediction."""
+        data = self.table(written)
         answers = self.answers(data, n_jobs)
         rows = [at for at, prediction in enumerate(answers.predictions) if prediction is not None]
         found = (
@@ -134,6 +151,8 @@ class Model:
         )
         if answers.confidences:
             found = [e._replace(confidence=answers.confidences[at]) for e, at in zip(found, rows)]
+        if self.expansion:
+            found = list(map(self.expansion.restored, found, pick(written.X, rows)))
         return placed(found, rows, len(data), None)
 
     @property
@@ -159,6 +178,7 @@ class Model:
             head=self.head,
             calibration=self.calibration,
             max_bytes=self.max_bytes,
+            parsers=list(self.expansion.parsers.values()) if self.expansion else [],
         )
 
     @classmethod
@@ -166,10 +186,14 @@ class Model:
         cls, record: Record, columns: Columns, own_metric: str | Metric | None
     ) -> Model:
         """The model that wrote a record, which is checked."""
+        from ..features.expansion import Expansion
         from ..features.mapping import RowMap
         from .calibration import Confidence, Ranges
 
+        expansion = Expansion.from_record(record["parsers"], columns) if record["parsers"] else None
+        columns = expansion.inner if expansion else columns
         space = Space.from_record(record["space"], columns, own_metric)
+        require(space.mapping or not expansion, "bad parser")
         saved = record["memory"]
         head = record["head"]
         require(isinstance(head, HEADS), "bad head")
@@ -205,6 +229,7 @@ class Model:
             head,
             calibration,
             None if most is None else check_count("max_bytes", most),
+            expansion,
         )
 
     @cached_property

@@ -6,13 +6,14 @@ distances is known, so each has its part of the margin.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import sub
 from typing import Any, NamedTuple
 
 from ..averages import filled
-from ..data.cells import Row
+from ..data.cells import Row, all_finite
 from ..data.dataset import Dataset
+from ..data.quantities import with_unit
 from ..features.mapping import RowMap
 from ..features.space import Space
 from ..formulas import unit
@@ -22,6 +23,7 @@ from ..unrolled import dots
 
 _MOST_COLUMNS_TO_NAME = 3
 _SHARE_TO_NAME = 0.08
+_LONGEST_VALUE = 60
 
 
 class Known(NamedTuple):
@@ -48,6 +50,7 @@ class Explanation(NamedTuple):
     `titles`, `values`, `typical`, `rival` and `margins` each have an item for every column: its
     name, the query's value, the usual values of the winner and the runner-up, and its part of the
     margin. Under Euclidean and Mahalanobis distance, the margin is between squared distances.
+    `details` says more about some values, such as which part of a date counted.
     """
 
     prediction: Any
@@ -59,6 +62,7 @@ class Explanation(NamedTuple):
     rival: Row | None
     margins: list[float]
     confidence: float | None = None
+    details: Mapping[int, str] = {}
 
     @property
     def columns(self) -> list[tuple[str, float]]:
@@ -98,7 +102,31 @@ class Explanation(NamedTuple):
         if self.rival is not None:
             usual = f"{short(self.prediction)} {short(self.typical[at])}"
             usual += f", {short(self.runner_up)} {short(self.rival[at])}"
-        return f"{self.titles[at]} is {short(self.values[at])} ({usual})"
+        value = short(self.values[at])
+        value = value if len(value) <= _LONGEST_VALUE else value[: _LONGEST_VALUE - 3] + "..."
+        return f"{self.titles[at]} is {value}{self.details.get(at, '')} ({usual})"
+
+
+def with_units(reasons: list[Any], written: Dataset) -> list[Any]:
+    """The explanations of some rows, with the units that their file had beside its numbers."""
+    units = written.source.of_features(written.source.units) if written.source else {}
+
+    def shown(row: Row) -> Row:
+        return [
+            with_unit(short(x), units[at]) if at in units and all_finite([x]) else x
+            for at, x in enumerate(row)
+        ]
+
+    return [
+        reason._replace(
+            values=shown(row),
+            typical=shown(reason.typical),
+            rival=reason.rival and shown(reason.rival),
+        )
+        if reason and units
+        else reason
+        for reason, row in zip(reasons, written.X)
+    ]
 
 
 class Place(NamedTuple):

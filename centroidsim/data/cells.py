@@ -31,6 +31,8 @@ class CellRule(NamedTuple):
 
 
 ANY = CellRule(numeric=False)
+AS_WRITTEN = CellRule(numeric=False)
+"""Any cells, and a number keeps the unit that is written beside it."""
 NUMBERS = CellRule(numeric=True)
 MIXED = CellRule(numeric=False, takes_categories=True)
 DIRECTIONS = CellRule(
@@ -49,6 +51,11 @@ BITS = CellRule(
 
 def to_builtin(value: Any) -> Any:
     """An array, a table's column, or one of their scalars, in Python's own types."""
+    if getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m") and not hasattr(
+        value, "iloc"
+    ):
+        # Python's own dates have no nanoseconds, so numpy would give plain numbers for those.
+        value = value.astype(f"{value.dtype.kind}8[us]")
     for method in "tolist", "to_list", "to_pylist":
         if hasattr(value, method):
             return getattr(value, method)()
@@ -205,14 +212,22 @@ def _check_row(row: Row, cells: CellRule, names: Sequence[str | int] | None) -> 
     for column, cell in enumerate(row):
         try:
             checked.append(_check_cell(cell, cells.numeric))
-            if cells.takes_categories and not is_hashable(checked[-1]):
-                raise CentroidsimError(
-                    f"found {brief(cell)} where a number or a category is needed"
-                )
+            if cells.takes_categories and type(checked[-1]) not in (float, int, str):
+                checked[-1] = _as_category(checked[-1])
         except CentroidsimError as error:
             error.column = names[column] if names else column
             raise
     return tuple(checked) if cells.numeric else checked
+
+
+def _as_category(cell: Any) -> Any:
+    """A date as a file would have it, and a list of numbers as a tuple."""
+    from .dates import as_written
+
+    cell = tuple(cell) if type(cell) is list and all_finite(cell) else as_written(cell)
+    if not is_hashable(cell):
+        raise CentroidsimError(f"found {brief(cell)} where a number or a category is needed")
+    return cell
 
 
 def _check_cell(cell: Any, numeric: bool) -> Any:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import CentroidsimError, require
-from .cells import NUMBERS, CellRule, Row, all_finite, check_cells
+from .cells import AS_WRITTEN, NUMBERS, CellRule, Row, all_finite, check_cells
 from .columns import Columns
 from .dataset import Dataset
 from .labels import check_labels
 from .rows import aligned, check_array_width, is_table, refuse_flat, rows_of
+from .schema import Schema
 
 
 def check_table(
@@ -26,16 +27,18 @@ def check_table(
     The result shares its labels with `X`. With `no_copy` it may share its rows too.
     """
     data = as_dataset(X)
-    if like and data.X and not (data.feature_names and like.names):
+    if like and data.X and not (like.unused or (data.feature_names and like.names)):
         check_array_width(X, like)
-    if data.categories and (_lacks_columns(data, like) if like else cells.takes_categories):
-        data = data.with_categories()
+    if data.extras and data.X and (like or cells.takes_categories):
+        data = _with_columns_of(like, data) if like else data.with_categories()
     where = data.where if called is None else lambda _: called
     if called is None:
         refuse_flat(data.X)
     data.X, data.feature_names = aligned(data.X, data.feature_names, like, where)
     if like:
         data.source = like.source
+        if like.source and like.source.units and cells is not AS_WRITTEN:
+            data.X = _without_units(data.X, like.source)
         if like.source and like.source.na_values:
             markers = list(like.source.gap_values())
             data.X = [[None if cell in markers else cell for cell in row] for row in data.X]
@@ -54,15 +57,20 @@ def plain_query(x: Any, like: Columns, cells: CellRule) -> Row | None:
     return row if not cells.accepts or cells.accepts(row) else None
 
 
-def check_query(x: Any, like: Columns, cells: CellRule) -> Dataset:
-    """One row, as a checked Dataset."""
+def one_row(x: Any) -> Any:
+    """A table that holds the one row that a user passed."""
     if is_table(x) and len(x) == 1:
-        return check_table(x, like, cells, no_copy=True, called="the query")
+        return x
     if is_table(x) or (type(x) is list and x and all(type(cell) is list for cell in x)):
         raise CentroidsimError(
             "expected one row but got a list of rows", "for several rows, call predict(rows)"
         )
-    return check_table([x], like, cells, no_copy=True, called="the query")
+    return [x]
+
+
+def check_query(x: Any, like: Columns, cells: CellRule) -> Dataset:
+    """One row, as a checked Dataset."""
+    return check_table(one_row(x), like, cells, no_copy=True, called="the query")
 
 
 def check_points(rows: Any, like: Columns, cells: CellRule) -> list[Row]:
@@ -90,11 +98,27 @@ def as_dataset(X: Any) -> Dataset:
     return Dataset.trusted(rows, feature_names=names)
 
 
-def _lacks_columns(data: Dataset, like: Columns) -> bool:
-    """Whether a model needs more of a Dataset than its `X`."""
-    if like.names and data.feature_names:
-        return not set(like.names) <= set(data.feature_names)
-    return bool(data.X) and like.width > len(data.X[0])
+def _with_columns_of(like: Columns, data: Dataset) -> Dataset:
+    """A Dataset with as many of its extra columns in `X` as a model needs."""
+    for widen in Dataset.replace, Dataset.with_categories:
+        wider = widen(data)
+        if like.names and wider.feature_names:
+            if set(like.names) <= set(wider.feature_names):
+                return wider
+        elif like.width <= len(wider.X[0]):
+            return wider
+    return data.with_all_columns()
+
+
+def _without_units(rows: list[Row], source: Schema) -> list[Row]:
+    """The rows with numbers in place of cells such as `$5`, where the training file had those."""
+    from .quantities import in_unit
+
+    columns: list[Row] = list(zip(*rows))
+    for at, unit in source.of_features(source.units).items():
+        if not all_finite(columns[at]):
+            columns[at] = [in_unit(cell, unit, source.decimal) for cell in columns[at]]
+    return list(zip(*columns))
 
 
 def rows_with_values(data: Dataset) -> Sequence[int]:

@@ -13,11 +13,15 @@ from .schema import Schema
 
 
 class Columns(NamedTuple):
-    """The columns that something was fitted on, and the file that they came from, if any."""
+    """The columns that something was fitted on, and the file that they came from, if any.
+
+    New rows may leave out all of the columns that are `unused`.
+    """
 
     width: int
     names: list[str] | None = None
     source: Schema | None = None
+    unused: Sequence[int] = ()
 
     def key(self, at: int) -> str | int:
         """A column's name or, if it has none, its index in the file or the row."""
@@ -28,6 +32,11 @@ class Columns(NamedTuple):
     def titles(self) -> list[str]:
         """Each column's `key`, as text."""
         return [str(self.key(at)) for at in range(self.width)]
+
+    def only(self, positions: Sequence[int]) -> Columns:
+        """Some of the columns."""
+        source = self.source and self.source.with_features(pick(self.source.features, positions))
+        return Columns(len(positions), self.names and pick(self.names, positions), source)
 
     def are_those_of(self, other: Columns) -> bool:
         """Whether both have the same columns in the same order."""

@@ -15,16 +15,17 @@ from .schema import Schema
 _FOR_EACH_ROW = ("y", "lines", "names", "row_numbers", "cells")
 
 
-class Categories(NamedTuple):
-    """Columns of text that travel beside `X`.
+class Extra(NamedTuple):
+    """A column that travels beside `X`: categories or, if `kind` says so, dates or other text.
 
-    `places` says where each stands among all the features, and `positions` where in the file.
+    It stands `after` so many of the columns of `X`, and at `position` in the file.
     """
 
-    places: list[int]
-    positions: list[int]
-    titles: list[str]
-    columns: list[list[Any]]
+    after: int
+    position: int
+    title: str
+    kind: str | None
+    cells: list[Any]
 
 
 class Dataset(Sequence[Row]):
@@ -44,9 +45,10 @@ class Dataset(Sequence[Row]):
     cells: list[Sequence[str]] | None = None
     """Each row as its file has it, if the job that read it writes it back."""
     notes: list[str]
-    categories: Categories | None = None
+    extras: Sequence[Extra] = ()
     source: Schema | None = None
     in_time_order = False
+    newest_first = False
     task: str | None = None
     """Whether the labels are classes or amounts, if reading the file has settled that."""
     has_gaps = False
@@ -108,12 +110,9 @@ class Dataset(Sequence[Row]):
         positions = locate(columns, self.layout)
         if not positions or len(set(positions)) < len(positions):
             raise CentroidsimError("select at least one column, and each only once")
-        names = self.feature_names and pick(self.feature_names, positions)
-        part = self.copy_with([pick(row, positions) for row in self.X], names)
-        part.source = self.source and self.source.with_features(
-            pick(self.source.features, positions)
-        )
-        part.categories = None
+        kept = self.layout.only(positions)
+        part = self.copy_with([pick(row, positions) for row in self.X], kept.names)
+        part.source, part.extras = kept.source, ()
         return part
 
     def take(self, rows: Sequence[int]) -> Dataset:
@@ -124,18 +123,11 @@ class Dataset(Sequence[Row]):
 
     def with_categories(self) -> Dataset:
         """The same rows with the columns of categories in `X`, in the file's order."""
-        if not (self.categories and self.X):
-            return self[:]
-        columns: list[Row] = list(zip(*self.X))
-        names, source = _copy(self.feature_names), self.source
-        for place, _, title, column in zip(*self.categories):
-            columns.insert(place, column)
-            if names:
-                names.insert(place, title)
-        whole = self.copy_with(list(map(list, zip(*columns))), names)
-        whole.categories, added = None, self.categories.positions
-        whole.source = source and source.with_features(sorted(source.features + added), added)
-        return whole
+        return self._with([extra for extra in self.extras if not extra.kind])
+
+    def with_all_columns(self) -> Dataset:
+        """The same rows with the categories, dates, durations, lists and text in `X`."""
+        return self._with(self.extras)
 
     def share(self, rows: Sequence[int]) -> Dataset:
         """These rows, which are not copied, with all that belongs to them."""
@@ -143,9 +135,7 @@ class Dataset(Sequence[Row]):
         for name in _FOR_EACH_ROW:
             values = getattr(self, name)
             setattr(part, name, values and pick(values, rows))
-        if self.categories:
-            columns = [pick(column, rows) for column in self.categories.columns]
-            part.categories = self.categories._replace(columns=columns)
+        part.extras = [extra._replace(cells=pick(extra.cells, rows)) for extra in self.extras]
         return part
 
     def only(self, rows: Sequence[int]) -> Dataset:
@@ -157,9 +147,8 @@ class Dataset(Sequence[Row]):
         for name in ["X", *_FOR_EACH_ROW]:
             if getattr(self, name) is not None:
                 getattr(self, name).extend(getattr(other, name))
-        if self.categories and other.categories:
-            for ours, theirs in zip(self.categories.columns, other.categories.columns):
-                ours += theirs
+        for ours, theirs in zip(self.extras, other.extras):
+            ours.cells.extend(theirs.cells)
 
     def replace(self, **parts: Any) -> Dataset:
         """A Dataset that shares all but these parts with this one."""
@@ -235,6 +224,23 @@ class Dataset(Sequence[Row]):
     def where(self, row: int) -> str:
         """A row's name in a message."""
         return f"row {self.number_of(row)}" + (f" (line {self.lines[row]})" if self.lines else "")
+
+    def _with(self, extras: Sequence[Extra]) -> Dataset:
+        if not (extras and self.X):
+            return self[:].replace(extras=())
+        columns: list[Row] = list(zip(*self.X))
+        names, source = _copy(self.feature_names), self.source
+        for extra in reversed(extras):
+            columns.insert(extra.after, extra.cells)
+            if names:
+                names.insert(extra.after, extra.title)
+        whole, added = (
+            self.copy_with(list(map(list, zip(*columns))), names),
+            [e.position for e in extras],
+        )
+        whole.source = source and source.with_features(sorted(source.features + added), added)
+        whole.extras = ()
+        return whole
 
 
 def _copy(items: Sequence[Any] | None) -> list[Any] | None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from os import PathLike, fspath
 from typing import Any
 
 from ..errors import CentroidsimError, brief, counted, listing
-from .cells import Row, as_list, gaps_as_none, to_builtin
-from .columns import Columns, first_repeat, pick
+from .cells import Row, all_finite, as_list, gaps_as_none, to_builtin
+from .columns import Columns, first_repeat, pick, placed
 
 
 def rows_of(X: Any) -> tuple[list[Any], list[str] | None]:
@@ -28,8 +29,14 @@ def rows_of(X: Any) -> tuple[list[Any], list[str] | None]:
         )
     keys = getattr(X, "column_names", None) or getattr(getattr(X, "dtype", None), "names", None)
     keys = list(keys or getattr(X, "columns", ()))
+    rows: list[Any]
     if hasattr(X, "iloc") and keys:
-        rows = X.values.tolist()
+        is_plain = all(kind.kind in "fiub" for kind in X.dtypes)
+        rows = (
+            X.values.tolist()
+            if is_plain
+            else list(zip(*(_cells_of(X.iloc[:, at]) for at in range(len(keys)))))
+        )
     elif keys:
         rows = list(zip(*(to_builtin(X[key]) for key in keys)))
     else:
@@ -45,6 +52,15 @@ def aligned(
     """The rows as lists or tuples of one width, in the columns of any `like`, and their names."""
     if not rows:
         raise CentroidsimError("there are no rows")
+    if like and like.unused:
+        used = [at for at in range(like.width) if at not in like.unused]
+        try:
+            return aligned(rows, names, like._replace(unused=()), where)
+        except CentroidsimError as error:
+            with suppress(CentroidsimError):
+                found = aligned(rows, names, like.only(used), where)[0]
+                return [placed(list(row), used, like.width, None) for row in found], like.names
+            raise error
     if not set(map(type, rows)) <= {list, tuple}:
         if _keys_of(rows[0]):
             rows, names = _in_order_of_names(rows, like and like.names, where)
@@ -83,6 +99,14 @@ def check_names(names: Any, width: int) -> list[str]:
     if repeat is not None:
         raise CentroidsimError(f"two columns are named {brief(repeat)}", "rename one")
     return list(names)
+
+
+def _cells_of(series: Any) -> list[Any]:
+    """A column of a DataFrame. Categories that are numbers become text, so that they stay such."""
+    cells: list[Any] = gaps_as_none(series.tolist())
+    if series.dtype.name != "category":
+        return cells
+    return [cell if cell is None or not all_finite([cell]) else f"{cell:.15g}" for cell in cells]
 
 
 def _are_names(keys: list[Any]) -> bool:

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..errors import CentroidsimError, brief, check_choice, check_count, check_positions, require
+from ..support.records import Record
+
+DATE_ORDERS = "dmy", "mdy", "ymd"
+DATE, DURATION, NUMBER_LIST, PROSE = "date", "duration", "list", "free text"
 
 
 class Schema(NamedTuple):
-    """`features`, `text` and `label` are positions in the file. A saved model carries one."""
+    """`features`, `text` and `label` are positions in the file. A saved model carries one.
+
+    By position, `units` has the unit of each column of numbers that has one, and `kinds` says which
+    columns of text are not categories.
+    """
 
     delimiter: str
     decimal: str | None
@@ -21,10 +29,21 @@ class Schema(NamedTuple):
     text: list[int]
     label: int | None = None
     encoding: str = "utf-8-sig"
+    units: Mapping[int, str] = {}
+    kinds: Mapping[int, str] = {}
+    date_order: str | None = None
 
     def key(self, at: int) -> str | int:
         """A column's name, or its index if it has none."""
-        return (self.names and self.names[at]) or at
+        return (self.names and at < self.width and self.names[at]) or at
+
+    def of_features(self, by_position: Mapping[int, str]) -> dict[int, str]:
+        """`units` or `kinds`, by each column's place among the features."""
+        return {
+            n: by_position[at]
+            for n, at in enumerate(self.features if by_position else ())
+            if at in by_position
+        }
 
     def feature_names(self) -> list[str]:
         """The features' names, or the indexes of those that have none."""
@@ -47,8 +66,16 @@ class Schema(NamedTuple):
                 values.add(float(marker.replace(",", ".")))
         return values
 
+    def to_record(self) -> Record:
+        """The schema as plain data."""
+        pairs = {
+            name: list(map(list, found.items()))
+            for name, found in (("units", self.units), ("kinds", self.kinds))
+        }
+        return Record(self._asdict(), **pairs)
+
     def checked(self, feature_count: int) -> Schema:
-        """The same schema, if a file with so many features could have it."""
+        """A saved schema, if a file with so many features could have it."""
         check_choice("decimal", self.decimal, (None, ".", ","))
         check_encoding(self.encoding)
         width, names = check_count("width", self.width, rows=10**7), self.names
@@ -60,8 +87,12 @@ class Schema(NamedTuple):
         features = check_positions(self.features, width)
         require(len(features) == len(set(features)) == feature_count, "bad features")
         require(set(check_positions(self.text, width)) <= set(features), "bad text columns")
-        check_positions([0 if self.label is None else self.label], width)
-        return self
+        units, kinds = (
+            {at: str(x) for at, x in pairs if x} for pairs in cast(Any, (self.units, self.kinds))
+        )
+        check_positions([0 if self.label is None else self.label, *units, *kinds], width)
+        check_choice("date_order", self.date_order, (None, *DATE_ORDERS))
+        return self._replace(units=units, kinds=kinds)
 
 
 def check_encoding(name: Any) -> None:

@@ -64,7 +64,7 @@ class Estimator:
     def source_(self) -> Record | None:
         """How the file that the model was fitted on was written, or None if there was no file."""
         source = self.fitted_columns().source if self._is_fitted else None
-        return source and Record(source._asdict())
+        return source and source.to_record()
 
     def set_source(self, source: Schema) -> None:
         """Record the file that the model was fitted on."""
@@ -84,8 +84,13 @@ class Estimator:
 
     def to_record(self) -> Record:
         """The parameters and all that was learned, as plain data."""
-        width, names, _ = self.fitted_columns()
-        return Record(params=self._saved_params(), width=width, names=names, state=self._state())
+        columns = self.fitted_columns()
+        return Record(
+            params=self._saved_params(),
+            width=columns.width,
+            names=columns.names,
+            state=self._state(),
+        )
 
     @classmethod
     def from_record(cls: type[M], record: Record, metric: str | Metric | None = None) -> M:

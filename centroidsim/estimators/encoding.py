@@ -11,6 +11,7 @@ from ..data.cells import Row
 from ..data.columns import Columns, distinct_names, locate
 from ..data.dataset import Dataset
 from ..data.labels import grouped, in_order
+from ..data.spelling import respelled
 from ..errors import CentroidsimError, brief, check_choice, check_positions, listing, require
 from ..features.basic import Category, Feature, Lookup
 from ..support.records import Record
@@ -132,6 +133,7 @@ class OneHotEncoder(Transformer):
 
     def _rewrite(self, data: Dataset) -> list[Row]:
         places, strict = self._places, self._is_strict()
+        data = respelled(data, places)
         try:
             return [one_hot(row, places, strict) for row in data.X]
         except (KeyError, TypeError):

@@ -14,10 +14,10 @@ from ..core.model import Model
 from ..data.arrays import notes_arrays
 from ..data.cells import MIXED, Row, check_numbers
 from ..data.checks import check_table
-from ..data.columns import Columns
+from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped, in_order
-from ..data.target import CLASSES
+from ..data.target import CLASSES, Target
 from ..errors import CentroidsimError, brief, check_choice, check_count, check_number, require
 from ..features.algebra import Matrix, cholesky, inverse, log_volume, shrunk
 from ..features.linear import centroid_axes, within_curved, within_straight
@@ -140,13 +140,14 @@ class MahalanobisCentroid(ProbabilisticClassifier):
                 for c, total in totals.items()
             }
         )
-        classes = {label: classes[label] for label in in_order(classes)}
         if self.own_spread:
-            blocks = dict(zip(self._classes, cast(Centers, old.memory).blocks_of(mapping.axes)))
+            blocks = dict(zip(self._by_class(), cast(Centers, old.memory).blocks_of(mapping.axes)))
             axes = [axis for label in classes for axis in blocks.get(label) or inverse(shared)]
         else:
             axes = self._shared_axes(self._covariance, classes)
-        new = self._model_of(self._columns, classes, mapping._replace(axes=axes), old.categories)
+        new = self._model_of(
+            old.space.columns, classes, mapping._replace(axes=axes), old.categories
+        )
         model = old.replace(space=new.space, memory=new.memory, head=new.head)
         return self.hold(model, _volumes=[known.volume for known in classes.values()])
 
@@ -189,7 +190,7 @@ class MahalanobisCentroid(ProbabilisticClassifier):
         memory = Centers(
             euclidean,
             centers_along(mapping.axes, means, own_axes),
-            range(len(classes)),
+            Target(list(classes), in_order(classes)).numbers(),
             rows=usual,
             counts=counts,
             categories=categories,
@@ -198,7 +199,7 @@ class MahalanobisCentroid(ProbabilisticClassifier):
             own_axes=own_axes,
         )
         space = Space(FittedMetric("mahalanobis", columns, mapping), columns)
-        return Model(space, memory, Nearest(list(classes), temperature=2.0))
+        return Model(space, memory, Nearest(in_order(classes), temperature=2.0))
 
     @property
     def _mapping(self) -> RowMap:
@@ -207,15 +208,23 @@ class MahalanobisCentroid(ProbabilisticClassifier):
     def _by_class(self) -> dict[Any, _Class]:
         memory = cast(Centers, self._model.memory)
         return dict(
-            zip(self._classes, map(_Class, memory.mixed, memory.counts, self._volumes, memory.rows))
+            zip(
+                pick(self._classes, memory.targets),
+                map(_Class, memory.mixed, memory.counts, self._volumes, memory.rows),
+            )
         )
 
     def _moments(self) -> Moments:
         from ..features.moments import Moments
 
-        if self.curves or self.own_spread or len(self._mapping.mixed) >= MOST_FEATURES:
+        if (
+            self.curves
+            or self.own_spread
+            or self._model.expansion
+            or len(self._mapping.mixed) >= MOST_FEATURES
+        ):
             raise CentroidsimError(
-                f"a model with curves, own_spread or {MOST_FEATURES} features cannot be merged",
+                f"curves, own_spread, dates or {MOST_FEATURES} features keep a model from merging",
                 "fit it on a sample of all the rows",
             )
         totals = {label: Total.of_mean(c.mean, c.size) for label, c in self._by_class().items()}

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from ..core.model import Model
 from ..data.arrays import is_array, labels_array, values_array
-from ..data.cells import ANY
+from ..data.cells import ANY, AS_WRITTEN
 from ..data.checks import as_dataset, check_table
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
@@ -142,7 +142,9 @@ class Pipeline(Estimator):
     def explain_all(self, X: Any) -> list[Any]:
         """The explanation of each row, or None for one that gets no prediction."""
         *steps, last = self._own_steps()
-        rows = data = check_table(X, self.fitted_columns(), ANY)
+        from ..core.reasons import with_units
+
+        rows = data = check_table(X, self.fitted_columns(), AS_WRITTEN)
         sources: Sequence[int] = range(len(data.X[0]))
         for step in steps:
             rows, sources = step.transform(rows), pick(sources, step.sources())
@@ -153,11 +155,12 @@ class Pipeline(Estimator):
                 found[at] = reason._replace(
                     titles=titles,
                     values=data.X[at],
+                    details={sources[n]: words for n, words in reason.details.items()},
                     typical=undone(steps, reason.typical),
                     rival=reason.rival and undone(steps, reason.rival),
                     margins=[sum(parts.get(column, ())) for column in range(len(titles))],
                 )
-        return list(found)
+        return with_units(found, data)
 
     def training_rows(self) -> Dataset | None:
         """The rows that the last step keeps, back in the user's own columns."""

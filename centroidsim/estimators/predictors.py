@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..averages import present
@@ -10,7 +11,7 @@ from ..core.heads import Answers, Average, Nearest, Vote
 from ..core.memory import Neighbors
 from ..core.model import Model
 from ..data.arrays import Labels, is_array, labels_array, values_array, values_in_kind
-from ..data.cells import ANY
+from ..data.cells import ANY, AS_WRITTEN
 from ..data.checks import check_query, check_table, rows_with_values
 from ..data.columns import Columns
 from ..data.dataset import Dataset
@@ -23,7 +24,7 @@ from ..features.space import Space
 from ..metrics import Distance, Metric
 from ..reading.tasks import with_target
 from ..support.records import Record
-from .base import FIT_AGAIN, Estimator, undone
+from .base import FIT_AGAIN, Estimator, through, undone
 
 if TYPE_CHECKING:
     from ..core.reasons import Explanation
@@ -47,11 +48,11 @@ class Predictor(Estimator):
 
     def hold(self: P, model: Model, **state: Any) -> P:
         """Take this model as the one that was learned."""
-        return self._set_fitted(model.space.columns, _model=model, **state)
+        return self._set_fitted(model.columns, _model=model, **state)
 
     def amend(self, **parts: Any) -> None:
         """Replace some parts of the model, such as its calibration."""
-        self._model = self.fitted_model().replace(**parts)
+        self.hold(self.fitted_model().replace(**parts))
 
     def predict(self, X: Any) -> list[Any]:
         """The prediction for each row. It is None for a row that has no value at all."""
@@ -78,7 +79,10 @@ class Predictor(Estimator):
 
     def explain_all(self, X: Any) -> list[Explanation | None]:
         """The explanation of each row, or None for one that gets no prediction."""
-        return self.fitted_model().explain(self._table(X), self.n_jobs)
+        from ..core.reasons import with_units
+
+        written = check_table(X, self.fitted_columns(), AS_WRITTEN)
+        return with_units(self.fitted_model().explain(written, self.n_jobs), written)
 
     @property
     def metric_(self) -> Metric:
@@ -88,7 +92,11 @@ class Predictor(Estimator):
 
     def training_rows(self, before: Sequence[Any] = ()) -> Dataset | None:
         """The rows that the model keeps, if it does, as they were `before` any transformers."""
-        memory, columns = self.fitted_model().memory, [*before, self][0].fitted_columns()
+        model = self.fitted_model()
+        memory, columns = (
+            model.memory,
+            before[0].fitted_columns() if before else model.space.columns,
+        )
         if not isinstance(memory, Neighbors):
             return None
         rows = [undone(before, row) for row in memory.rows] if before else memory.data.X
@@ -96,7 +104,11 @@ class Predictor(Estimator):
 
     def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
         """A model that keeps its rows is fitted again on them and the new ones."""
-        kept, old = self.training_rows(before), self.fitted_model()
+        old = self.fitted_model()
+        if old.expansion:
+            # The rows are kept as they were parsed, so the new ones must be parsed in the same way.
+            chunks, before = map(old.table, map(partial(through, before), chunks)), ()
+        kept = self.training_rows(before)
         if kept is None:
             return super().update(chunks)
         data = kept.replace(X=list(kept.X), y=kept.y and list(kept.y), names=None, row_numbers=None)
@@ -106,17 +118,27 @@ class Predictor(Estimator):
         for step in before:
             data = step.fit_transform(data)
         new = cast(Any, self).fit(data).fitted_model()
-        self.amend(calibration=new.calibration or old.calibration, max_bytes=old.max_bytes)
+        self.amend(
+            calibration=new.calibration or old.calibration,
+            max_bytes=old.max_bytes,
+            expansion=old.expansion,
+        )
 
     def categories(self) -> dict[int, list[str]]:
-        return self.fitted_model().categories
+        model = self.fitted_model()
+        if not (expansion := model.expansion):
+            return model.categories
+        found = {expansion.sources[at]: words for at, words in model.categories.items()}
+        return {at: words for at, words in found.items() if at not in expansion.parsers}
 
     def set_source(self, source: Schema) -> None:
         super().set_source(source)
-        self._model.space.columns = self._columns
+        if expansion := self._model.expansion:
+            self.amend(expansion=(expansion := expansion.for_columns(self._columns)))
+        self._model.space.columns = expansion.inner if expansion else self._columns
 
     def _table(self, X: Any) -> Dataset:
-        return self.fitted_model().space.table(X)
+        return self.fitted_model().table(X)
 
     def _saved_params(self) -> Record:
         params, named = super()._saved_params(), self.fitted_model().space.named
@@ -236,7 +258,7 @@ class _Chosen(Predictor):
 
     def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
         raise CentroidsimError(
-            "a model that was reduced to a few averages cannot be updated", FIT_AGAIN
+            "a model that was reduced to a few averages or directions cannot be updated", FIT_AGAIN
         )
 
 
@@ -260,7 +282,7 @@ def holder_of(model: Model) -> Predictor:
 def explanation_of(estimator: Any, x: Any) -> Explanation:
     """`explain_all` for one row, which must get a prediction."""
     found: Explanation | None = estimator.explain_all(
-        check_query(x, estimator.fitted_columns(), ANY)
+        check_query(x, estimator.fitted_columns(), AS_WRITTEN)
     )[0]
     if found is None:
         raise CentroidsimError("the row gets no prediction, so there is nothing to explain")

@@ -37,6 +37,10 @@ class Program:
         space, memory, head = model.space, model.memory, model.head
         self.memory, self.head = memory, head
         self.columns = steps[0].fitted_columns() if steps else space.columns
+        self.source = (steps[0].fitted_columns() if steps else model.columns).source
+        if model.expansion:
+            model.expansion.refuse_export()
+            require(not steps, "a pipeline whose model reads units or lists cannot be exported")
         self.formula, self.options = _formula_of(space.metric)
         inputs = columns_after(steps, self.columns.width)
         gaps = [None] * len(inputs) if space.mapping or model.skips_gaps else space.fill

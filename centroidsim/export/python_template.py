@@ -37,6 +37,17 @@ SHARE, TOLERANCE = (5e-7, $tolerance) if 1 + 1e-9 == 1 else ($desktop_share, $de
 @end
 
 
+@if words
+def code_of(x):
+    # A category's code. A word of three letters or more may be in another letter case.
+    if x in WORDS:
+        return WORDS.index(x) + $first_code
+    for n, word in enumerate(WORDS) if type(x) is str and len(x) > 2 else ():
+        if str(word).lower() == x.lower():
+            return n + $first_code
+
+
+@end
 def to_point(row):
     # The point that is measured, or None if the row is all gaps.
     row = [row[name] for name in FEATURES] if isinstance(row, dict) else list(row)
@@ -72,7 +83,7 @@ def to_point(row):
         if kind >= 2:  # a value for each category
 @if words
             if kind == 3:
-                x = WORDS.index(x) + $first_code if x in WORDS else None
+                x = code_of(x)
 @end
             value, slack = OTHER[table], 2e-7 if 1 + 1e-9 == 1 else 1e-13
             for n in range(key, key + SIZE[sized]) if isinstance(x, (int, float, bool)) else ():

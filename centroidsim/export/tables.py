@@ -71,7 +71,7 @@ class Tables:
     """
 
     def __init__(self, program: Program) -> None:
-        source, head = program.columns.source, program.head
+        source, head = program.source, program.head
         markers = sort(value for value in source.gap_values() if value == value) if source else []
         self.gap_numbers = [x for x in markers if isinstance(x, float)]
         self.gap_words = [x for x in markers if isinstance(x, str)]

@@ -72,7 +72,7 @@ def log_volume(lower: Matrix) -> float:
     return sum(log(row[-1]) for row in lower)
 
 
-def widest_axes(covariance: Matrix, count: int, across: Matrix) -> Matrix:
+def widest_axes(covariance: Matrix, count: int, across: Matrix, rounds: int = 60) -> Matrix:
     """The directions of greatest spread that are at right angles to `across` and to each other.
 
     `covariance` is a lower triangle. Multiplying any vector by it, again and again, turns that
@@ -82,7 +82,7 @@ def widest_axes(covariance: Matrix, count: int, across: Matrix) -> Matrix:
     square = [[covariance[max(a, b)][min(a, b)] for b in range(size)] for a in range(size)]
     for _ in range(count):
         axis = [1 / (at + 1.5) for at in range(size)]
-        for _ in range(60):
+        for _ in range(rounds):
             axis = [inner(row, axis) + 1e-9 * x for row, x in zip(square, axis)]
             for other in found:
                 length = inner(axis, other) / inner(other, other)

@@ -11,7 +11,7 @@ from typing import Any
 from ..averages import present
 from ..data.cells import Row
 from ..data.columns import pick
-from ..data.labels import grouped, in_order
+from ..data.labels import grouped
 from .algebra import inner
 from .basic import Curve, Feature, Lookup
 from .mapping import RowMap
@@ -84,8 +84,8 @@ class Coarsener:
         lookups = [feature for feature in features if isinstance(feature, Lookup)]
         if len(lookups) == len(features):
             counts = Counter(self._training.columns[at])
-            keys = in_order({key for lookup in lookups for key in lookup.keys})
-            keys = sorted(keys, key=lambda key: -counts[key])[:_MOST_CATEGORIES]
+            known = {key for lookup in lookups for key in lookup.keys}
+            keys = [key for key, _ in counts.most_common() if key in known][:_MOST_CATEGORIES]
             *values, other = (value - mean for value in sums([*keys, _UNSEEN]))
             return Lookup(at, keys, values, other)
         places = self._landmarks_of(at)

@@ -6,19 +6,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
-from math import inf, sqrt
+from math import sqrt
 from operator import mul
 from typing import Any, TypeVar, cast
 
 from ..averages import mean_and_deviation
-from ..data.cells import Row, holds_text
+from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
-from ..data.labels import grouped, sort
+from ..data.labels import grouped
 from ..data.target import Target
 from .algebra import Matrix, inner
 from .basic import Category, Feature, Line, NumberFeature
 from .mapping import RowMap
+from .ordering import column_order, row_order
 from .variables import Variable, typed_columns, variables_of
 
 # The covariance of more features than this takes too long, so the most useful ones are kept.
@@ -34,10 +35,22 @@ class TrainingSet:
     """Checked rows and their target. `targets` are class numbers, or amounts in deviations.
 
     `folds` gives each row's fold. Sums are kept for each fold and class, so that all the folds
-    share one pass over the rows. Labels play no part in scaling the columns.
+    share one pass over the rows. Labels play no part in scaling the columns. If it `is_forward`,
+    a fold may learn only from those before it.
     """
 
-    def __init__(self, data: Dataset, target: Target, folds: Sequence[int] | None = None) -> None:
+    def __init__(
+        self,
+        data: Dataset,
+        target: Target,
+        folds: Sequence[int] | None = None,
+        is_forward: bool = False,
+    ) -> None:
+        # The classes are numbered by size and then by their first rows, so their names have no say.
+        target = target._replace(
+            classes=target.classes and [c for c, _ in Counter(target.values).most_common()]
+        )
+        self.is_forward = is_forward
         self.data, self.target, self.size = data, target, len(data)
         self.is_amounts, self.class_count = target.is_amounts, len(target.classes or [0])
         self.folds = folds or [NEVER_HELD_OUT] * self.size
@@ -72,7 +85,9 @@ class TrainingSet:
         """What can be made of each column."""
         rows_a_bin = 10 if self.is_amounts else 5 * self.class_count
         bins = min(10, max(3, int(sqrt(self.size / rows_a_bin))))
-        return variables_of(self.data, self.columns, bins, for_trend=self.is_amounts)
+        places = {at: place for place, at in enumerate(column_order(self.data, self.columns))}
+        variables = variables_of(self.data, self.columns, bins, for_trend=self.is_amounts)
+        return sorted(variables, key=lambda variable: places[variable.column])
 
     @cached_property
     def whole(self) -> Fold:
@@ -129,8 +144,14 @@ class Fold:
     """The `rows` of a training set that may be learned from, and those that are `held_out`."""
 
     def __init__(self, training: TrainingSet, number: int | None) -> None:
-        self.training, self._number = training, number
-        self.rows = [row for row, fold in enumerate(training.folds) if fold != number]
+        self.training, self.number = training, number
+        later = (
+            set(range(number, max(training.folds) + 1))
+            if training.is_forward and number is not None
+            else set()
+        )
+        self._unseen = {number, *later}
+        self.rows = [row for row, fold in enumerate(training.folds) if fold not in self._unseen]
         self.held_out = [row for row, fold in enumerate(training.folds) if fold == number]
         self.targets = pick(training.targets, self.rows)
         tally = Counter(pick(training.classes, self.rows))
@@ -147,14 +168,14 @@ class Fold:
         """A feature's mean in each class. It is 0 in a class that has no row here."""
         sums = [0.0] * len(self.counts)
         for (fold, number), total in zip(self.training.by_class, self.training.sums(feature)):
-            if fold != self._number:
+            if fold not in self._unseen:
                 sums[number] += total
         return [total / (count or 1) for total, count in zip(sums, self.counts)]
 
     def covariance(self, features: Sequence[Feature], only: int | None = None) -> Matrix:
         """The lower triangle of the covariance within classes, or within the class `only`."""
         counts = [count * (only in (None, number)) for number, count in enumerate(self.counts)]
-        used = [fold != self._number and only in (None, n) for fold, n in self.training.blocks]
+        used = [fold not in self._unseen and only in (None, n) for fold, n in self.training.blocks]
         freedom = max(1, sum(counts) - sum(map(bool, counts)))
         means, products = list(map(self.class_means, features)), self.training.products
         matrix = []
@@ -236,17 +257,8 @@ class WeightedFold(Fold):
         return [[inner(a, b) / freedom for b in spreads[: at + 1]] for at, a in enumerate(spreads)]
 
 
-def stable_order(data: Dataset, labels: Sequence[Any]) -> list[int]:
-    """The row numbers, sorted so that neither the rows' order nor the columns' units matter."""
-    columns: list[Row] = [*zip(*data.X), labels]
-    for at, column in enumerate(columns):
-        if data.has_gaps and None in column:
-            columns[at] = Category(at, "" if holds_text(column) else -inf)(column)
-    return [row[-1] for row in sort(zip(*columns, range(len(data))))]
-
-
 def training_set(data: Dataset, target: Target | None) -> TrainingSet:
     """The training set of a checked table. With no target, all its rows are one class."""
     target = target or Target([0] * len(data), [0])
-    order = stable_order(data, target.numbers())
+    order = row_order(data, target)
     return TrainingSet(data.share(order), target.take(order))

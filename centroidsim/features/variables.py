@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from ..averages import is_rounding, mean_and_deviation, middle, present, refuse_vast_span
 from ..data.cells import Row, all_finite, is_hashable, quoted_numbers
 from ..data.dataset import Dataset
-from ..data.labels import in_order
 from ..errors import CentroidsimError
 from .basic import Category, Curve, Line, Lookup, NumberFeature
 
@@ -88,7 +87,7 @@ def gap_flag(at: int) -> NumberFeature:
 
 def category_features(at: int, tally: Mapping[Any, float]) -> list[Lookup]:
     """The flags for a column whose categories have these counts. A gap is one like any other."""
-    order = sorted(in_order(tally), key=lambda value: -tally[value])
+    order = sorted(tally, key=lambda value: -tally[value])
     if len(order) <= 2:
         share = tally[order[0]] / sum(tally.values())
         return [Lookup(at, order, [1.0, 0.0], share)] if order[1:] else []

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ..data.cells import GAP_MARKERS, is_gap_marker
+from ..data.notation import to_number
 from ..data.target import CLASSES
 from ..errors import CsvError, brief
 from .convert import Texts
-from .notation import to_number
 from .options import FEW, Options
 from .tasks import infer_task
 

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, islice, repeat
+from operator import is_
 from typing import Any, Dict, NamedTuple, Optional
 
 from ..data.cells import all_finite, is_gap_marker
-from ..data.columns import pick
-from ..data.schema import Schema
-from ..errors import CsvError, brief, counted
-from .notation import (
+from ..data.notation import (
     decimal_for,
     is_number,
     plain_text,
     settle_decimal,
     to_number,
-    unit_of,
+    ungrouped,
     value_of,
 )
+from ..data.quantities import RARE, is_same_unit, quantity_in, without_unit
+from ..data.schema import Schema
+from ..errors import CsvError, DataWarning, brief, counted, listing
+from .kinds import unreadable_cells
 from .records import PlainRows, filled_width, row_error
 
 _MOST_CELLS_TO_REMEMBER = 100_000
+_CORRECT = "correct it, or list it in {na_values} if it marks a gap"
 
 
 class Gap(CsvError):
@@ -57,6 +61,10 @@ class Texts(Dict[str, Optional[str]]):
         self._words = {text.casefold(): text for text in self}
         self.lookalikes: tuple[str, str] | None = None
 
+    def of(self, cells: Sequence[str]) -> list[str | None]:
+        """The category of each cell."""
+        return list(map(self.__getitem__, cells))
+
     def __missing__(self, cell: str) -> str | None:
         text = plain_text(cell)
         if text in self._gaps:
@@ -77,11 +85,24 @@ class Texts(Dict[str, Optional[str]]):
         return text
 
 
+class _AsWritten(Texts):
+    """Cells that are not categories, such as dates, are kept as they are."""
+
+    def of(self, cells: Sequence[str]) -> list[str | None]:
+        gaps = self._gaps
+        return [None if cell in gaps else cell for cell in map(str.strip, cells)]
+
+
+def texts_for(schema: Schema, at: int, known: Iterable[str], case: str | None) -> Texts:
+    """What reads the text column at this position."""
+    return (_AsWritten if at in schema.kinds else Texts)(schema.na_values, known, case)
+
+
 class Converter:
     """Reads the features out of rows of text.
 
     For a file that is like an earlier one, `trained` is that file's schema and `known` holds the
-    categories of each feature.
+    categories of each feature. A feature whose position is past the row's end is all gaps.
     """
 
     def __init__(
@@ -94,26 +115,31 @@ class Converter:
         self.schema, self._trained = schema, trained
         text, known = set(schema.text), known or {}
         self.texts = {
-            at: Texts(schema.na_values, known.get(place, ()), case)
+            at: texts_for(schema, at, known.get(place, ()), case)
             for place, at in enumerate(schema.features)
             if at in text
         }
         self._gap_cells = {"", *schema.na_values}
+        self._other_units: dict[int, Counter[str]] = defaultdict(Counter)
 
     def convert(self, rows: Sequence[list[str]]) -> Converted:
         """One value for each row in each feature column."""
         faults: dict[int, CsvError] = {}
         raw, schema = self._columns(rows, faults), self.schema
         if schema.decimal is None:
-            self._settle_decimal(pick(raw, schema.numeric()))
+            self._settle_decimal(
+                [self._bare(raw[at], at) for at in schema.numeric() if at < schema.width]
+            )
         features: list[list[Any]] = [
-            list(map(self.texts[at].__getitem__, raw[at]))
+            [None] * len(rows)
+            if at >= schema.width
+            else self.texts[at].of(raw[at])
             if at in self.texts
             else self.numbers(raw[at], at, faults)
             for at in schema.features
         ]
         if schema.names and (faults or len(self.texts) == len(features)):
-            at = schema.features[0]
+            at = min(schema.features)
             for row, cell in enumerate(raw[at]):
                 if cell.strip() == schema.names[at] and _same(rows[row], schema.names):
                     faults[row] = CsvError("the header is repeated here", column=schema.key(at))
@@ -146,21 +172,68 @@ class Converter:
 
     def numbers(self, cells: Sequence[str], at: int, faults: dict[int, CsvError]) -> list[Any]:
         """The values of the numeric column `at`. A cell that is no number is added to `faults`."""
+        written, cells = cells, self._bare(cells, at)
         if self.schema.decimal is None:
             self._settle_decimal([cells])
         decimal, markers = self.schema.decimal, self.schema.na_values
         values = _all_at_once(cells, decimal, self._gap_cells)
         if values is None:
             values = [to_number(cell, decimal) for cell in cells]
-            for row, cell in enumerate(cells):
-                if values[row] is not None:
+            for row in compress(range(len(cells)), map(is_, values, repeat(None))):
+                if is_gap_marker(cells[row]) or cells[row].strip() in markers:
+                    self._gap_cells.add(cells[row])
                     continue
-                if is_gap_marker(cell) or cell.strip() in markers:
-                    self._gap_cells.add(cell)
-                else:
-                    faults.setdefault(row, self._not_a_number(cell.strip(), self.schema.key(at)))
+                try:
+                    values[row] = self._in_own_unit(written[row].strip(), at)
+                except CsvError as fault:
+                    faults.setdefault(row, fault)
         missing = {to_number(m, decimal) or to_number(m, ".") for m in markers} - {None}
         return [None if value in missing else value for value in values] if missing else values
+
+    def check_kind(self, cells: Sequence[str], at: int, faults: dict[int, CsvError]) -> None:
+        """Add to `faults` any cell that is not of its column's kind, such as a date."""
+        kind = self.schema.kinds[at]
+        bad = {
+            cell
+            for cell in unreadable_cells(cells, kind)
+            if cell.strip() not in self.schema.na_values
+        }
+        for row, cell in enumerate(cells if bad else ()):
+            if cell in bad:
+                faults.setdefault(
+                    row,
+                    CsvError(
+                        f"{brief(cell.strip())} is not a {kind}",
+                        _CORRECT,
+                        column=self.schema.key(at),
+                    ),
+                )
+
+    def second_units(self, rows: int = 0) -> list[DataWarning]:
+        """A warning for each column with a second unit, or an error if it is common in `rows`."""
+        found = []
+        for at, others in self._other_units.items():
+            count, ours, key = sum(others.values()), self.schema.units[at], self.schema.key(at)
+            if rows and count > max(1, RARE * rows):
+                raise two_units([ours, *others], key)
+            problem = f"{counted(count, 'cell')} in {listing(others)}, not {ours!r}, became gaps"
+            found.append(DataWarning(problem, "convert them to use them", column=key))
+        return found
+
+    def _bare(self, cells: Sequence[str], at: int) -> Sequence[str]:
+        return without_unit(cells, self.schema.units[at]) if at in self.schema.units else cells
+
+    def _in_own_unit(self, cell: str, at: int) -> float | None:
+        """The value of a cell that the quicker ways could not read. Another unit makes it a gap."""
+        unit, found = self.schema.units.get(at), quantity_in(cell)
+        if unit and found and not is_same_unit(found.unit, unit):
+            self._other_units[at][found.unit] += 1
+            return None
+        text = found.number if unit and found else cell
+        number = to_number(text, self.schema.decimal)
+        if number is None and not is_gap_marker(text):
+            raise self._not_a_number(text, self.schema.key(at))
+        return number
 
     def _not_a_number(self, cell: str, column: str | int) -> CsvError:
         decimal, shown = self.schema.decimal, brief(cell)
@@ -170,11 +243,16 @@ class Converter:
         if is_number(cell):
             problem = f"{shown} does not fit the decimal mark {decimal!r}"
             return CsvError(problem, "correct it, or set {decimal}", column=column)
-        if unit_of(cell):
-            problem = f"{shown} is a number with a unit beside it"
+        if quantity_in(cell):
+            problem = f"{shown} has a unit, and the column's other numbers have none"
             return CsvError(problem, "remove the unit", column=column)
-        remedy = "correct it, or list it in {na_values} if it marks a gap"
-        return CsvError(f"{shown} is not a finite number", remedy, column=column)
+        return CsvError(f"{shown} is not a finite number", _CORRECT, column=column)
+
+
+def two_units(units: Iterable[str], column: str | int) -> CsvError:
+    """The error for a column in which a second unit is common."""
+    remedy = "convert its numbers to one unit, or name the column in {ignore} or {categorical}"
+    return CsvError(f"the column mixes the units {listing(units)}", remedy, column=column)
 
 
 def gap_fault(cell: str, column: str | int) -> Gap:
@@ -189,6 +267,9 @@ def _all_at_once(cells: Sequence[str], decimal: str | None, gaps: set[str]) -> l
     `float` alone would also take 1_0, inf and nan.
     """
     text = "".join(cells)
+    if decimal and ("," if decimal == "." else ".") in text:
+        cells = ungrouped(cells, decimal)
+        text = "".join(cells)
     if "_" in text or (decimal != "." and "." in text):
         return None
     if decimal == "," and "," in text:

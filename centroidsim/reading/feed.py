@@ -2,42 +2,51 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..data.columns import loose_name, pick
+from ..data.notation import is_number
 from ..data.schema import Schema
 from ..errors import CsvError
 from .convert import Converter
 from .matching import by_name, by_width, match_plan, names_features, suits
-from .notation import is_number
 from .options import Options
 from .records import Broken, PlainRows, filled_width, is_blank
 from .sources import Text
 
 
 class NewRows(NamedTuple):
-    """Some rows, by column: their cells as written, and their features. `faults` is by row."""
+    """Some rows, by column: their cells as written, and their features. `faults` is by row.
+
+    `written` has the features again, with any units still beside their numbers.
+    """
 
     names: list[str]
     cells: list[Sequence[str]]
     features: list[list[Any]]
     faults: dict[int, CsvError]
+    written: list[Sequence[Any]]
 
 
 class Feed:
-    """Follows a file through any later header, as a logger writes one after it restarts."""
+    """Follows a file through any later header, as a logger writes one after it restarts.
+
+    `absent` has the places of the features that the file lacks.
+    """
 
     def __init__(
         self, text: Text, options: Options, trained: Schema, known: Mapping[int, Iterable[str]]
     ) -> None:
         self._trained, self._known, self._live = trained, known, text.live
-        self._plan = match_plan(text, options, trained)
+        self._plan = match_plan(text, options, trained, may_lack=True)
         self._converter = Converter(self._plan.schema, trained, known)
         schema = self._plan.schema
         self._names = [str(schema.key(at)) for at in range(schema.width)]
         self._lacks_a_column = self._has_changed = False
         self._rows_read = 0
+        self.absent = [n for n, at in enumerate(schema.features) if at >= schema.width]
 
     def __iter__(self) -> Iterator[NewRows]:
         for batch in self._plan.records:
@@ -47,12 +56,15 @@ class Feed:
                 rows = [row for row in rows if len(row) > 1 or not is_blank(row)]
             while rows:
                 cells, features, faults = self._converter.convert(rows)
-                if (
-                    faults
-                    or self._has_changed
-                    or (self._live and "\ufffd" in "".join(map("".join, cells)))
-                ):
-                    cells = list(zip(*self._as_written(rows, faults)))
+                schema = self._converter.schema
+                written = [
+                    [x if x is None else cell.strip() for x, cell in zip(found, cells[at])]
+                    if at in schema.units and at < schema.width
+                    else found
+                    for at, found in zip(schema.features, features)
+                ]
+                if faults or self._has_changed:
+                    cells = list(zip(*self._as_written(rows)))
                 count = self._follow_header(rows, faults)
                 if count:
                     faults = {at: fault for at, fault in faults.items() if at < count}
@@ -61,9 +73,12 @@ class Feed:
                         [c[:count] for c in cells],
                         [f[:count] for f in features],
                         faults,
+                        [column[:count] for column in written],
                     )
                 self._rows_read += count - len(faults)
                 rows = rows[count:]
+        for warning in self._converter.second_units():
+            warnings.warn(warning, stacklevel=3)
 
     def _follow_header(self, rows: Sequence[list[str]], faults: dict[int, CsvError]) -> int:
         """How many rows come before the columns change, the header that changes them included."""
@@ -83,7 +98,11 @@ class Feed:
             if not self._is_header(row):
                 continue
             try:
-                new = by_name([cell.strip() for cell in row[: filled_width(row)]], self._trained)
+                new = by_name(
+                    [cell.strip() for cell in row[: filled_width(row)]],
+                    self._trained,
+                    bool(self.absent),
+                )
             except CsvError as error:
                 self._lacks_a_column, faults[at] = True, CsvError(error.problem)
                 return at + 1
@@ -107,9 +126,7 @@ class Feed:
         new = new._replace(delimiter=old.delimiter, decimal=old.decimal, na_values=old.na_values)
         self._converter, self._lacks_a_column = Converter(new, self._trained, self._known), False
 
-    def _as_written(
-        self, rows: Sequence[list[str]], faults: dict[int, CsvError]
-    ) -> list[list[str]]:
+    def _as_written(self, rows: Sequence[list[str]]) -> list[list[str]]:
         """Each row's cells under the first header. Surplus cells are joined into the last one."""
         schema, width = self._converter.schema, len(self._names)
         now, first = list(map(loose_name, schema.names or ())), list(map(loose_name, self._names))
@@ -122,7 +139,4 @@ class Feed:
                 row = [row.text] if isinstance(row, Broken) else row
                 rest = schema.delimiter.join(row[width - 1 : max(width, filled_width(row))])
                 cells[at] = [*(row + [""] * width)[: width - 1], rest]
-            if self._live and "\ufffd" in "".join(row):
-                problem = "the line holds bytes that are not text"
-                faults[at] = CsvError(problem, "check {encoding}")
         return [pick(row, order) for row in cells] if order else cells

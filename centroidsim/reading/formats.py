@@ -9,17 +9,13 @@ from ..errors import CsvError
 
 _WORKBOOK = "a workbook", "open it in a spreadsheet, and save the sheet as CSV"
 _JSON = "JSON", "convert it to CSV, for example with pandas: read_json, then to_csv"
-_JSON_LINES = "JSON Lines", _JSON[1]
 _ARFF = "ARFF", "keep the lines below @data as a CSV file, and put the columns' names above them"
-_BY_ENDING = {
-    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".ods"], _WORKBOOK),
-    **{".jsonl": _JSON_LINES, ".ndjson": _JSON_LINES, ".arff": _ARFF},
-}
+_BY_ENDING = {**dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".ods"], _WORKBOOK), ".arff": _ARFF}
 
 
 def refuse_other_name(path: str) -> None:
     """Refuse a file by the ending of its name."""
-    _refuse(_BY_ENDING.get(os.path.splitext(re.sub(r"\.gz$", "", path.lower()))[1]))
+    _refuse(_BY_ENDING.get(os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", path.lower()))[1]))
 
 
 def refuse_other_bytes(start: bytes) -> None:
@@ -33,8 +29,7 @@ def refuse_other_text(start: str) -> None:
     if lines and lines[0].lower().startswith("@relation"):
         _refuse(_ARFF)
     if "".join(start[:200].split()).startswith(('{"', '[{"', "[[")):
-        one_a_line = len(lines) > 1 and all(line[0] + line[-1] == "{}" for line in lines[:2])
-        _refuse(_JSON_LINES if one_a_line else _JSON)
+        _refuse(_JSON)
 
 
 def _refuse(kind: tuple[str, str] | None) -> None:

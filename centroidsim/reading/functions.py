@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from ..averages import present
 from ..data.dataset import Dataset
+from ..data.schema import Schema
 from ..data.target import AMOUNTS
 from ..errors import CentroidsimError, CsvError, check_count
 from .matching import match_plan, with_label
@@ -20,7 +21,7 @@ _CELLS_IN_CHUNK = 16_000
 
 
 def read_csv(
-    source: Source,
+    source: Source | Sequence[Source],
     *,
     label: str | int | None = "auto",
     features: Iterable[str | int] | None = None,
@@ -35,8 +36,11 @@ def read_csv(
     bad_rows: str = "error",
     case: str | None = None,
     task: str = "classes",
+    names: str | int | None = None,
+    label_by_file: bool = False,
+    date_order: str | None = None,
 ) -> Dataset:
-    """Read a table from a path or an open text file. Columns are given by name or 0-based index.
+    """Read a table from a path, an open text file or several. Columns are given by name or index.
 
     The result's `notes` say what was inferred. A file with two honest readings raises a CsvError
     that names the option which settles it.
@@ -72,34 +76,39 @@ def read_queries(source: Source, table: Dataset, **options: Any) -> Dataset:
     assert trained
 
     def planner(text: Text, options: Options) -> Plan:
-        plan = match_plan(text, options, trained, some_will_do=True)
+        plan = match_plan(text, options, trained, may_lack=True)
         return plan._replace(schema=plan.schema._replace(label=None))
 
     with open_table(source, options_from(options), planner) as queries:
-        found, known = queries.read(), queries.plan.trained or trained
-    return found.replace(feature_names=known.feature_names())
+        return queries.read().replace(feature_names=trained.feature_names())
 
 
-def plan_like(training: Dataset, amounts: bool) -> Callable[[Text, Options], Plan]:
+def plan_like(
+    trained: Schema | None,
+    categories: Mapping[int, Iterable[str]],
+    classes: Iterable[str],
+    amounts: bool,
+) -> Callable[[Text, Options], Plan]:
     """The planner for a file with the columns, and the spellings, of an earlier one."""
-    trained, columns = training.source, list(zip(*training.X))
     if trained is None:
         raise CentroidsimError(
             "the earlier rows did not come from a file, so no file can be matched to them"
         )
-    known = {at: set(present(columns[at])) for at in training.text_columns() if columns}
-    labels = set() if amounts else set(present(training.y or ()))
 
     def planner(text: Text, options: Options) -> Plan:
-        plan = with_label(match_plan(text, options, trained))
-        return plan._replace(known_categories=known, known_labels=labels, amounts=amounts)
+        plan = with_label(match_plan(text, options, trained), options)
+        return plan._replace(known_categories=categories, known_labels=classes, amounts=amounts)
 
     return planner
 
 
 def read_like(source: Source, training: Dataset, **options: Any) -> Dataset:
     """`read_csv` for a file that must have the columns of an earlier one, read as `training`."""
-    planner = plan_like(training, training.task == AMOUNTS)
+    known = {at: set(present(row[at] for row in training.X)) for at in training.text_columns()}
+    amounts = training.task == AMOUNTS
+    planner = plan_like(
+        training.source, known, set(present(() if amounts else training.y or ())), amounts
+    )
     with open_table(source, options_from({**options, "task": "classes"}), planner) as table:
         return table.read().replace(feature_names=training.feature_names)
 

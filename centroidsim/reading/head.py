@@ -10,8 +10,8 @@ from .formats import refuse_other_text
 from .infer.delimiters import SAMPLE_LINES, find_delimiter
 from .infer.layout import NoData
 from .options import HEAD_ROWS, Options
-from .records import Records, is_blank, records, refuse_too_wide
-from .sources import Text, lines_of
+from .records import Records, is_blank, lines_of, refuse_too_wide
+from .sources import Text
 
 ROWS_TO_READ = HEAD_ROWS + 100
 """The rows that are judged, and room for titles above them."""
@@ -46,7 +46,7 @@ def open_head(text: Text, options: Options) -> FirstRows:
     """The head of a file."""
     peeked = peek(text.blocks)
     delimiter = delimiter_of(peeked, options)
-    return read_head(records(chain(peeked, text.blocks), delimiter), delimiter)
+    return read_head(text.rows(peeked, delimiter), delimiter)
 
 
 def read_head(batches: Iterator[Records], delimiter: str) -> FirstRows:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ..errors import CsvError, DataWarning, counted
 from .convert import Gap, UnclearNumber
@@ -11,6 +12,31 @@ from .options import Options
 
 # Skipping is offered as a remedy only if it would cost no more than this share of the rows.
 _SHARE_TO_SKIP = 0.05
+_MOST_TO_LIST, _MOST_TO_COUNT = 8, 1000
+
+
+class BadRow(CsvError):
+    """The first row that cannot be read. It goes on to list the file's others."""
+
+    others: list[CsvError]
+
+    def add_others(self, batches: Iterable[list[CsvError]]) -> None:
+        """Look through the rest of the file for a while, so that all can be mended at once."""
+        with suppress(CsvError):
+            for faults in batches:
+                self.others += faults
+                if len(self.others) > _MOST_TO_COUNT:
+                    break
+        shown = [
+            str(CsvError(f.problem, line=f.line, column=f.column))
+            for f in self.others[:_MOST_TO_LIST]
+        ]
+        more = len(self.others) - len(shown)
+        if shown:
+            at_least = "at least " * (len(self.others) > _MOST_TO_COUNT)
+            self.footnote = (
+                "Also " + "; ".join(shown) + f"; and {at_least}{more:,} more" * bool(more)
+            )
 
 
 class Losses:
@@ -24,14 +50,19 @@ class Losses:
     def judge(self, faults: dict[int, CsvError], lines: Sequence[int]) -> set[int]:
         """The rows to leave out. Raises the first fault that the options do not allow for."""
         lost = set()
+        for row, fault in faults.items():
+            fault.line = lines[row]
         for row, fault in sorted(faults.items()):
-            fault.line, is_gap = lines[row], isinstance(fault, Gap)
+            is_gap = isinstance(fault, Gap)
             policy = self._options.missing if is_gap else self._options.bad_rows
             if isinstance(fault, UnclearNumber) or (is_gap and policy == "error"):
                 raise fault
             if policy == "error":
-                bad = sum(not isinstance(other, Gap) for other in faults.values())
-                raise self._with_remedies(fault, bad, len(lines))
+                error = BadRow(fault.problem, fault.remedy, line=fault.line, column=fault.column)
+                error.others = [
+                    faults[n] for n in sorted(faults) if n > row and not isinstance(faults[n], Gap)
+                ]
+                raise self._with_remedies(error, 1 + len(error.others), len(lines))
             self._firsts.setdefault(policy, fault)
             self._counts[policy] += 1
             if policy != "keep":

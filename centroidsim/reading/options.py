@@ -6,7 +6,7 @@ from collections.abc import Container
 from typing import Any, NamedTuple
 
 from ..data.cells import as_list
-from ..data.schema import check_encoding
+from ..data.schema import DATE_ORDERS, check_encoding
 from ..errors import CentroidsimError, brief, check_choice, listing
 
 HEAD_ROWS = 1000
@@ -30,6 +30,9 @@ class Options(NamedTuple):
     bad_rows: str = "error"
     case: str | None = None
     task: str = "classes"
+    names: Any = None
+    label_by_file: bool = False
+    date_order: str | None = None
 
     def checked(self) -> Options:
         """The same choices, with one value made into a list wherever several are allowed."""
@@ -39,6 +42,12 @@ class Options(NamedTuple):
         check_choice("bad_rows", self.bad_rows, ("error", "skip"))
         check_choice("case", self.case, (None, "fold", "keep"))
         check_choice("task", self.task, ("classes", "numbers", "auto"))
+        check_choice("date_order", self.date_order, (None, *DATE_ORDERS))
+        check_choice("label_by_file", self.label_by_file, (False, True))
+        if self.label_by_file and (self.label != "auto" or self.task == "numbers"):
+            raise CentroidsimError(
+                "each file is a class, so no column is the label", "leave out {label} and {task}"
+            )
         mark = self.delimiter
         if not (
             mark is None or (isinstance(mark, str) and len(mark) == 1 and mark not in '"\r\n\0')
@@ -56,7 +65,13 @@ class Options(NamedTuple):
 
     def column_names(self) -> list[str]:
         """The columns that the caller has mentioned by name."""
-        mentioned = [self.label, *(self.features or ()), *self.ignore, *self.categorical]
+        mentioned = [
+            self.label,
+            self.names,
+            *(self.features or ()),
+            *self.ignore,
+            *self.categorical,
+        ]
         return [c for c in mentioned if isinstance(c, str) and c != "auto" and not _is_index(c)]
 
 

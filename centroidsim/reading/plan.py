@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from ..data.columns import pick
+from ..data.notation import settle_decimal
+from ..data.quantities import without_unit
 from ..data.schema import Schema
 from ..data.target import AMOUNTS
 from ..errors import CsvError
@@ -13,9 +16,8 @@ from .classes import says_totals
 from .head import ROWS_TO_READ, open_head
 from .infer.delimiters import DELIMITERS
 from .infer.layout import Layout, common_width, find_layout
-from .infer.profiles import Profile
+from .infer.profiles import CATEGORY, NUMERIC, Profile
 from .infer.roles import Roles, assign_roles
-from .notation import settle_decimal
 from .options import HEAD_ROWS, Options
 from .records import Records, filled_width, row_error
 from .sources import Text
@@ -37,7 +39,7 @@ class Plan(NamedTuple):
     columns: Sequence[Profile] = ()
     possible_header: int | None = None
     amounts: bool = False
-    categories: Sequence[int] = ()
+    extras: Sequence[int] = ()
     trained: Schema | None = None
     known_categories: Mapping[int, Iterable[str]] | None = None
     known_labels: Iterable[str] = ()
@@ -65,12 +67,17 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
         )
         for at, column in enumerate(cells)
     ]
-    roles = assign_roles(columns, sample.lines, options, whole_file, labelled)
-    numeric = [cells[at] for at in set(roles.features).difference(roles.text)]
+    roles = assign_roles(columns, options, whole_file, labelled)
+    numeric = pick(columns, set(roles.features).difference(roles.text))
     label = roles.label.column.at if roles.label.column else None
-    amounts = label is not None and _task(columns[label], guess, options) == AMOUNTS
-    numeric += [cells[label or 0]] * amounts
-    decimal = options.decimal or settle_decimal(chain.from_iterable(zip(*numeric)), delimiter)
+    amounts = (
+        label is not None
+        and _task(columns[label], pick(columns, roles.features + [*roles.extras]), guess, options)
+        == AMOUNTS
+    )
+    numeric += [columns[label or 0]] * amounts
+    bare = (without_unit(c.cells, c.unit) if c.unit else c.cells for c in numeric)
+    decimal = options.decimal or settle_decimal(chain.from_iterable(zip(*bare)), delimiter)
     schema = Schema(
         delimiter,
         decimal,
@@ -81,11 +88,14 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
         roles.text,
         label,
         options.encoding,
+        {c.at: c.unit for c in numeric if c.unit},
+        roles.kinds,
+        options.date_order,
     )
-    notes = [*layout_notes(schema, layout), *roles.notes]
+    notes = [*(["JSON Lines"] if text.is_json else layout_notes(schema, layout)), *roles.notes]
     possible_header = data.lines[0] if layout.names is None and options.header == "auto" else None
     records = layout.rows_in(head.everything)
-    return Plan(schema, records, notes, roles, columns, possible_header, amounts, roles.categories)
+    return Plan(schema, records, notes, roles, columns, possible_header, amounts, roles.extras)
 
 
 def fixed_plan(text: Text, options: Options) -> Plan:
@@ -122,11 +132,16 @@ def _sample(data: Records, layout: Layout, whole_file: bool) -> Records:
     return Records([row for row, _ in pairs], [line for _, line in pairs])
 
 
-def _task(label: Profile, decimal: str | None, options: Options) -> str:
+def _task(label: Profile, features: list[Profile], decimal: str | None, options: Options) -> str:
     if options.task != "auto":
         return options.task
     try:
-        return infer_task(list(label.tally.elements()), decimal or ".")
+        labels = [cell.strip() if cell.strip() in label.tally else None for cell in label.cells]
+        return infer_task(
+            labels,
+            decimal or ".",
+            (c.as_column() for c in features if c.kind in (NUMERIC, CATEGORY)),
+        )
     except CsvError as error:
         error.column = label.key
         raise

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Iterable, Iterator
+from io import StringIO
 from typing import Any, List, NamedTuple, Sequence
 
 from ..errors import CsvError
-from .sources import lines_of
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
 
 MAX_COLUMNS = 100_000
 MAX_LINES_IN_ROW = 1_000
+UNREADABLE = "\0\0!"
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines of a block, with their ends."""
+    return StringIO(text, newline="").readlines()
+
+
+def unreadable(line: str, problem: str, remedy: str = "") -> str:
+    """A line that stands in for one that cannot be a row. It will become a `Broken`."""
+    return UNREADABLE + "\0".join([problem, remedy, line.strip().replace("\0", "")]) + "\n"
 
 
 class Broken(List[str]):
@@ -55,13 +66,15 @@ class Records(NamedTuple):
         return Records(self.rows[start:stop], self.lines[start:stop])
 
 
-def records(blocks: Iterable[str], delimiter: str, live: bool = False) -> Iterator[Records]:
+def records(
+    blocks: Iterable[str], delimiter: str, live: bool = False, first: int = 1
+) -> Iterator[Records]:
     """The rows in each block. A quoted cell may run over lines, and from block to block.
 
     If `live`, each line is a row, so that an open quote cannot hold up the lines after it.
+    `first` is the number of the first line.
     """
     held: list[str] = []
-    first = 1
     for block in blocks:
         rows = None if held else _one_row_a_line(block, delimiter)
         if rows is None and live:
@@ -158,6 +171,9 @@ def _next_row(lines: list[str], start: int, delimiter: str) -> tuple[list[str], 
                 return
             yield lines[start + taken - 1]
 
+    if lines[start].startswith(UNREADABLE) and lines[start].count("\0") == 4:
+        problem, remedy, text = lines[start][len(UNREADABLE) :].split("\0")
+        return Broken(text, problem, remedy), 1
     if "\0" in lines[start]:
         problem = "the line holds a NUL character"
         remedy = 'a UTF-16 file needs {encoding="utf-16"}'

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,63 +13,83 @@ from operator import is_
 from typing import Any
 
 from ..data.columns import pick
-from ..data.dataset import Categories, Dataset
+from ..data.dataset import Dataset, Extra
+from ..data.notation import is_number, plain_text
 from ..data.sampling import Sample
 from ..data.schema import Schema
 from ..data.target import AMOUNTS, CLASSES
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
 from .classes import CASE_REMEDY, Classes, says_totals
-from .convert import Converter, Texts, gap_fault
+from .convert import Converter, gap_fault, texts_for
 from .infer.label_choice import LabelChoice
 from .infer.markers import probable_marker
 from .infer.profiles import EMPTY
 from .infer.roles import Roles
-from .losses import Losses
+from .losses import BadRow, Losses
 from .matching import match_plan, with_label
-from .notation import is_number, plain_text
 from .options import FEW, Options
 from .plan import Plan, infer_plan
 from .records import Records, is_blank
-from .sources import Source, Text, open_text
+from .sources import Source, Text, open_text, source_list
 
 _CELLS_IN_SAMPLE = 20_000
 
 
 @contextmanager
 def open_table(
-    source: Source, options: Options, planner: Callable[[Text, Options], Plan] = infer_plan
+    sources: Source | Sequence[Source],
+    options: Options,
+    planner: Callable[[Text, Options], Plan] = infer_plan,
 ) -> Iterator[Table]:
-    """A Table for a path or a text file. What was understood of it becomes a note."""
-    options = options.checked()
+    """A Table for a path or a text file, or for several. What was understood becomes a note."""
+    options, (source, *more) = options.checked(), source_list(sources)
     with open_text(source, options.encoding) as text:
-        table = Table(planner(text, options), options, text.name)
+        try:
+            plan = planner(text, text.settled(options))
+        except CsvError as error:
+            if more and "label" in error.options:
+                error.add_remedy("if each file is one class, say {label_by_file=True}")
+            raise
+        table = Table(plan, options, text.name, more)
         yield table
         table.announce()
 
 
 class Table:
-    """`plan` is what was understood. `chunks` can be run once."""
+    """`plan` is what was understood. `chunks` can be run once.
 
-    def __init__(self, plan: Plan, options: Options, name: str | None) -> None:
+    If the job `uses_extras`, a bad cell among the dates, durations or lists makes a bad row.
+    """
+
+    def __init__(
+        self, plan: Plan, options: Options, name: str | None, more_files: Sequence[Source]
+    ) -> None:
         self.plan, self._options, self._name = plan, options, name
         self.notes = list(plan.notes)
         self.rows_read = 0
         self.keeps_cells = False
-        self.more_files: Sequence[Source] = ()
+        self.uses_extras = False
+        self._more_files = more_files
+        self._file_label = _label_of_file(name) if options.label_by_file else None
         self._sample = Sample(max(50, _CELLS_IN_SAMPLE // max(10, len(plan.schema.features))))
         self._rows_seen = 0
         self._converter = Converter(plan.schema, plan.trained, plan.known_categories, options.case)
         self._roles = roles = plan.roles or Roles([], [], LabelChoice(None))
         key = plan.schema.key(plan.schema.label or 0)
         self._classes = Classes(key, roles.label.by_position, options, plan.known_labels)
-        self._texts = {at: Texts(options.na_values, (), options.case) for at in plan.categories}
+        self._texts = {at: texts_for(plan.schema, at, (), options.case) for at in plan.extras}
         self._losses = Losses(options, plan.possible_header)
 
     @property
     def schema(self) -> Schema:
         """The plan's schema, with the decimal mark if later rows have settled it."""
         return self._converter.schema
+
+    @property
+    def has_label(self) -> bool:
+        """Whether the rows have labels, from a column or from the files' names."""
+        return self.schema.label is not None or self._options.label_by_file
 
     @property
     def sample(self) -> Dataset:
@@ -96,15 +118,20 @@ class Table:
     def chunks(self, extras: bool = True) -> Iterator[Dataset]:
         """The rows, as tuples, a block at a time. `extras` are their names and categories.
 
-        The rows of any `more_files` follow, with their columns matched to this file's.
+        The rows of any other files follow, with their columns matched to this file's.
         """
         first = None
-        for records, is_last in _with_last(self.plan.records):
-            chunk = self._convert(records, is_last, extras)
+        batches = _with_last(self.plan.records)
+        for records, is_last in batches:
+            try:
+                chunk = self._convert(records, is_last, extras)
+            except BadRow as error:
+                error.add_others(self._faults_in(batch) for batch, _ in batches)
+                raise
             first = first or chunk
             yield from self._counted(chunk)
         self._finish()
-        for source in self.more_files:
+        for source in self._more_files:
             assert first
             for chunk in self._chunks_of(source, first, extras):
                 yield from self._counted(chunk)
@@ -118,39 +145,52 @@ class Table:
 
     def _chunks_of(self, source: Source, first: Dataset, extras: bool) -> Iterator[Dataset]:
         """Another file's rows, in the shape of this file's `first` chunk."""
-        ours, beside = self.schema, first.categories.positions if first.categories else []
+        ours, beside = self.schema, [extra.position for extra in first.extras]
         whole = ours.with_features(
             sorted(ours.features + beside) if beside else ours.features, beside
         )
 
         def planner(text: Text, options: Options) -> Plan:
-            plan = with_label(match_plan(text, options, whole))
+            plan = with_label(match_plan(text, options, whole), options)
             moved = dict(zip(whole.features, plan.schema.features)).__getitem__
             schema = plan.schema.with_features(list(map(moved, ours.features)))
             return plan._replace(
-                schema=schema, amounts=self.plan.amounts, categories=list(map(moved, beside))
+                schema=schema, amounts=self.plan.amounts, extras=list(map(moved, beside))
             )
 
         self.announce()
         with open_table(source, self._options, planner) as other:
-            other._classes = self._classes
+            other._classes, other._texts = (
+                self._classes,
+                dict(zip(other._texts, self._texts.values())),
+            )
+            other.uses_extras = self.uses_extras
             for chunk in other.chunks(extras):
-                count, extra = len(chunk), first.categories and chunk.categories
+                count = len(chunk)
                 yield first.replace(
                     X=chunk.X,
                     y=chunk.y,
                     lines=chunk.lines,
                     names=first.names and [None] * count,
                     row_numbers=range(self._rows_seen, self._rows_seen + count),
-                    categories=extra
-                    and first.categories
-                    and first.categories._replace(columns=extra.columns),
+                    extras=[a._replace(cells=b.cells) for a, b in zip(first.extras, chunk.extras)],
                 )
                 self._rows_seen += count
+
+    def _faults_in(self, records: Records) -> list[CsvError]:
+        """The bad rows of a batch that will not be used."""
+        raw, _, faults = self._converter.convert(records.rows)
+        if self.plan.amounts and self.schema.label is not None:
+            self._converter.numbers(raw[self.schema.label], self.schema.label, faults)
+        for row, fault in faults.items():
+            fault.line = records.lines[row]
+        return [faults[row] for row in sorted(faults) if not is_blank(records.rows[row])]
 
     def _convert(self, records: Records, is_last: bool, extras: bool) -> Dataset:
         rows, lines = records
         raw, features, faults = self._converter.convert(rows)
+        for at in self.schema.kinds if self.uses_extras else ():
+            self._converter.check_kind(raw[at], at, faults)
         if is_last and self.plan.roles:
             self._mark_totals(rows, faults)
         label = self.schema.label
@@ -159,6 +199,8 @@ class Table:
             labels = self._converter.numbers(raw[label], label, faults)
         elif label is not None:
             labels = self._classes.read(raw[label], lines, faults)
+        elif self._file_label:
+            labels = [self._file_label] * len(rows)
         self._check_guesses(raw, lines, faults)
         chunk = self._dataset(list(zip(*features)), labels, lines, raw if extras else None)
         blank = {row for row in _maybe_blank(raw, faults) if is_blank(rows[row])}
@@ -188,28 +230,33 @@ class Table:
             y=y,
             lines=lines,
             feature_names=schema.names and schema.feature_names(),
-            label_name=(schema.names and y is not None and schema.names[schema.label or 0]) or None,
+            label_name=(schema.names and schema.label is not None and schema.names[schema.label])
+            or None,
             notes=list(self.notes),
             source=schema,
-            in_time_order=roles.has_timestamp,
+            in_time_order=bool(roles.time_order),
+            newest_first=roles.time_order < 0,
             task=AMOUNTS
             if self.plan.amounts
             else CLASSES
-            if self._options.task == "auto"
+            if self._options.task == "auto" or self._file_label
             else None,
         )
         if raw and self.keeps_cells:
             data.cells = list(zip(*raw))
         if raw and roles.name is not None:
             data.names = [plain_text(cell) or None for cell in raw[roles.name]]
-        if raw and self._texts:
-            positions = list(self._texts)
-            data.categories = Categories(
-                [bisect_left(schema.features, at) + n for n, at in enumerate(positions)],
-                positions,
-                [str(schema.key(at)) for at in positions],
-                [list(map(texts.__getitem__, raw[at])) for at, texts in self._texts.items()],
-            )
+        if raw:
+            data.extras = [
+                Extra(
+                    bisect_left(schema.features, at),
+                    at,
+                    str(schema.key(at)),
+                    schema.kinds.get(at),
+                    texts.of(raw[at]),
+                )
+                for at, texts in self._texts.items()
+            ]
         return data
 
     def _mark_totals(self, rows: Sequence[list[str]], faults: dict[int, CsvError]) -> None:
@@ -269,9 +316,18 @@ class Table:
                     *map(brief, texts.lookalikes)
                 )
                 remarks.append(DataWarning(problem, CASE_REMEDY, column=schema.key(at)))
+        remarks += self._converter.second_units(self.rows_read)
         self.notes += map(str, remarks)
         for remark in remarks:
             warnings.warn(remark, stacklevel=5)
+
+
+def _label_of_file(name: str | None) -> str:
+    """A file's name up to the first dot, less a number at its end."""
+    stem = os.path.basename(name or "").partition(".")[0]
+    if not stem:
+        raise CsvError("the file has no name to give its class", "leave out {label_by_file}")
+    return re.sub(r"(?<=[^\d\s_(-])[\s_(-]*\d+\)?$", "", stem)
 
 
 def _maybe_blank(raw: list[Sequence[str]], faults: dict[int, CsvError]) -> Iterable[int]:

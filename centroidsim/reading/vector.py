@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Sequence
+from io import StringIO
 from typing import Any
 
 from ..data.columns import Columns, locate
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, counted, listing
 from .convert import Converter
+from .sources import Stream
 
 
-def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[Any]:
-    """A value for each feature, read by the rules for a file's cells.
+def cells_of_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[str]:
+    """A cell for each feature.
 
     It may name its columns, as `mass=4500,island=Biscoe` does, and the others are then gaps.
     With semicolons between its values, it may have decimal commas. The numbers alone will do,
@@ -33,16 +35,29 @@ def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[A
             f"{counted(count, 'feature')}, the columns {listing(map(schema.key, schema.features))}"
             + "".join(f"; {note}" for note in notes)
         )
-    row = [""] * schema.width
-    for at, cell in zip(schema.features, cells):
+    return cells
+
+
+def parse_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> list[Any]:
+    """A value for each feature, read by the rules for a file's cells."""
+    row, delimiter = [""] * schema.width, ";" if ";" in text else ","
+    for at, cell in zip(schema.features, cells_of_vector(text, schema, notes)):
         row[at] = cell
     _, features, faults = Converter(
         schema._replace(delimiter=delimiter, decimal=None), schema
     ).convert([row])
     for fault in faults.values():
-        fault.row = called
+        fault.row = f"the vector {brief(text.strip())}"
         raise fault
     return [column[0] for column in features]
+
+
+def vector_as_file(text: str, schema: Schema) -> Stream:
+    """A file that holds one typed row, under any header that the schema has."""
+    file, cells = StringIO(), cells_of_vector(text, schema)
+    rows = [schema.feature_names(), cells] if schema.names else [cells]
+    csv.writer(file, delimiter=";" if ";" in text else ",").writerows(rows)
+    return Stream(StringIO(file.getvalue()), f"the vector {brief(text.strip())}")
 
 
 def _in_order_of(pairs: list[str], schema: Schema) -> list[str]:

@@ -22,7 +22,7 @@ from ..metrics import Metric
 from ..reading.tasks import with_target
 from ..support.parallel import processes
 from ..support.records import Record
-from .choosing import try_families
+from .choosing import refuse_too_few, try_families
 from .scores import SCORERS, measure_for
 from .settings import CENTROID, KNN, Settings
 from .trials import Trials
@@ -57,10 +57,19 @@ class Auto(Predictor):
     def fit_trials(self, X: Any, y: Any = None) -> Trials:
         """Fit, and give every candidate's results."""
         is_amounts = self._role == "regressor"
-        data, target = with_target(
-            check_table(X, cells=MIXED), y, AMOUNTS if is_amounts else CLASSES
+        data = check_table(
+            X.with_all_columns() if isinstance(X, Dataset) and X.extras else X, cells=MIXED
         )
-        settings = self._settings(len(data), is_amounts)
+        data, target = with_target(data, y, AMOUNTS if is_amounts else CLASSES)
+        settings, expansion = self._settings(len(data), is_amounts), None
+        refuse_too_few(target)
+        if data.source.kinds if data.source else data.text_columns():
+            from ..features.expansion import Expansion
+            from .columns import choose_parsers
+
+            if parsers := choose_parsers(data, target, settings):
+                expansion = Expansion(data.layout, parsers)
+                data = expansion.apply(data)
         with processes(self.n_jobs):
             trials = try_families(data, target, settings)
         winner, score = trials.best(), SCORERS[measure_for(is_amounts, settings.scoring)]
@@ -70,7 +79,8 @@ class Auto(Predictor):
             calibration=trials.calibration(winner)._replace(imputes=imputes),
             max_bytes=settings.max_bytes,
         )
-        description = winner.in_words(best)
+        best.amend(expansion=expansion)
+        description = winner.in_words(best) + (expansion.in_words() if expansion else "")
         if settings.max_bytes is not None:
             from ..export.tables import table_bytes
 
@@ -91,6 +101,7 @@ class Auto(Predictor):
 
     def amend(self, **parts: Any) -> None:
         self.best_.amend(**parts)
+        self._set_fitted(self.best_.fitted_columns())
 
     def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
         """A winner that keeps its rows is chosen again. Any other keeps its score."""
@@ -133,10 +144,13 @@ class Auto(Predictor):
     def _restore(self, columns: Columns, state: Record, metric: str | Metric | None) -> None:
         best = state["best"]
         require(isinstance(best, Predictor) and best._role == self._role, "bad model")
-        require(best.fitted_columns() == columns and best.fitted_model().calibration, "bad model")
+        require(
+            columns.are_those_of(best.fitted_columns()) and best.fitted_model().calibration,
+            "bad model",
+        )
         score, baseline = (check_number(name, state[name], -inf) for name in ("score", "baseline"))
         self._set_fitted(
-            columns,
+            best.fitted_columns(),
             best_=best,
             description_=str(state["description"]),
             score_=score,

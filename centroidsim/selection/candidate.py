@@ -60,9 +60,7 @@ class Candidate:
     def outcome(self, fitted: Any, data: Dataset) -> Outcome:
         """What the estimator that `fit` gave makes of some rows."""
         model = model_of(fitted)
-        return model.outcome(
-            model.space.table(through(steps_of(fitted)[:-1], data)), with_chances=True
-        )
+        return model.outcome(model.table(through(steps_of(fitted)[:-1], data)), with_chances=True)
 
 
 def outcome_in(fold: Fold, model: Model) -> Outcome:

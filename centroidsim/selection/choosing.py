@@ -10,7 +10,8 @@ from ..data.labels import grouped
 from ..data.sampling import sampled_rows
 from ..data.target import Target
 from ..errors import CentroidsimError, too_few_bytes
-from ..features.training import Fold, stable_order
+from ..features.ordering import row_order
+from ..features.training import Fold
 from ..support.randomness import generator
 from .candidate import Candidate, Name
 from .families import FAMILIES
@@ -28,11 +29,10 @@ _CELLS_FOR_TEN_FOLDS = 6000
 
 def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
     """Try every candidate that the settings leave open, on a checked and labelled table."""
-    _refuse_too_few(target)
     random = generator(settings.random_state)
     numbers = target.numbers()
     ordered = data.in_time_order
-    order = list(range(len(data))) if ordered else stable_order(data, numbers)
+    order = list(range(len(data))) if ordered else row_order(data, target)
     if len(order) > MOST_ROWS:
         labels = None if target.is_amounts else pick(numbers, order)
         order = pick(order, sampled_rows(len(order), MOST_ROWS, labels, random))
@@ -72,7 +72,8 @@ def _within_bytes(
     return [c for c in candidates if sizes.get(c.name, most + 1) <= most]
 
 
-def _refuse_too_few(target: Target) -> None:
+def refuse_too_few(target: Target) -> None:
+    """Refuse a table on which no model could be tested."""
     refuse_one_class(target.values)
     size, is_amounts = len(target.values), target.is_amounts
     if size < 4 if is_amounts else len(target.classes or ()) == size:

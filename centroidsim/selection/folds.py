@@ -10,11 +10,13 @@ from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..data.target import Target
 from ..errors import CentroidsimError
+from ..features.ordering import pattern_of
 from ..features.training import NEVER_HELD_OUT, TrainingSet
 from ..reading.tasks import with_target
 from .splitting import shuffled_classes
 
 FOLDS = 5
+_ROWS_FOR_EVERY_FOLD = 8000
 
 
 def assign_folds(
@@ -58,6 +60,8 @@ def with_folds(
     """The table in `count` folds. A large one gets more, of which enough for about `most` rows are
     held out, because testing on more would cost time and change little."""
     size, most, ordered = len(data), most or len(data), data.in_time_order
+    if ordered and target.is_amounts:
+        return _forward(data, target, min(size // 2, 2 * most), count)
     count = max(count, size // (2 * most if ordered else most))
     assigned = assign_folds(data, target, count, ordered, random_state)
     first = min(count - max(1, round(most * count / size)), max(assigned))
@@ -66,6 +70,13 @@ def with_folds(
     return TrainingSet(
         data, target, [fold if fold >= first else NEVER_HELD_OUT for fold in assigned]
     )
+
+
+def _forward(data: Dataset, target: Target, later: int, count: int) -> TrainingSet:
+    """The `later` rows of a log, in stretches that are each tested on what came before them."""
+    count = min(later, count if len(data) <= _ROWS_FOR_EVERY_FOLD else 2)
+    folds = [NEVER_HELD_OUT] * (len(data) - later) + [row * count // later for row in range(later)]
+    return TrainingSet(data, target, folds[:: -1 if data.newest_first else 1], is_forward=True)
 
 
 def with_test_rows(data: Dataset, test: Dataset, task: str) -> TrainingSet:
@@ -97,7 +108,14 @@ def _copies(data: Dataset) -> list[list[int]]:
         # A user's own metric may take cells, such as lists, that cannot be looked up.
         return alone
     if len(groups) < len(data):
-        mixed = set(zip(*(random.sample(column, len(column)) for column in zip(*data.X))))
+        mixed = set(
+            zip(
+                *(
+                    random.sample(column, len(column))
+                    for column in sorted(map(pattern_of, zip(*data.X)))
+                )
+            )
+        )
         if 2 * (len(data) - len(mixed)) >= len(data) - len(groups) > len(data) // 10:
             return alone
     return groups

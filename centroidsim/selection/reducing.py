@@ -12,7 +12,8 @@ from ..core.model import Model
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
-from ..data.labels import grouped
+from ..data.labels import grouped, in_order
+from ..data.target import Target
 from ..export.program import Program
 from ..export.tables import Tables
 from ..features.algebra import inner
@@ -95,6 +96,8 @@ class Reducer:
             targets = _amounts(centers, members[0], rests)
         else:
             centers, temperature = refined(centers, targets, members, self._weights)
+            labels = training.target.classes or []
+            targets = Target(pick(labels, targets), in_order(labels)).numbers()
         memory = Centers(
             euclidean,
             centers,
@@ -110,7 +113,7 @@ class Reducer:
         columns, classes = training.data.layout, training.target.classes
         k = min(_NEIGHBORS, len(memory.points))
         head = (
-            Nearest(classes, temperature=temperature)
+            Nearest(in_order(classes), temperature=temperature)
             if classes
             else Average(k, "linear", maps.trend)
         )
@@ -156,7 +159,7 @@ class Reducer:
         """The most that so many averages can take, found by exporting stand-ins for them."""
         classes, width = self._fold.training.target.classes, maps.mapping.width or 1
         points = [[float((n + at) % 2) for at in range(width)] for n in range(count)]
-        targets = [n % len(classes) if classes else n + 0.1 for n in range(count)]
+        targets = [~n % len(classes) if classes else n + 0.1 for n in range(count)]
         return Tables(Program(self._model(maps, Centers(euclidean, points, targets)))).size
 
 

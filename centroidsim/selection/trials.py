@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import chain
 from operator import ne
 from typing import Any, NamedTuple
 
-from ..averages import commonest, mean_and_deviation
+from ..averages import mean_and_deviation
 from ..core.calibration import Calibration, Confidence, Ranges
 from ..core.heads import Outcome
 from ..data.columns import pick
@@ -173,8 +173,8 @@ def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:
         ]
     wrongs = list(map(ne, outcome.predictions, truth))
     briers = [
-        1 - 2 * chances.get(number, 0.0) + sum([x * x for x in chances.values()])
-        for number, chances in zip(numbers, outcome.chances)
+        1 - 2 * chances.get(label, 0.0) + sum([x * x for x in chances.values()])
+        for label, chances in zip(truth, outcome.chances)
     ]
     # A model that gives no chances is taken to be sure.
     losses = [wrong / 2 + brier for wrong, brier in zip(wrongs, briers or [2 * w for w in wrongs])]
@@ -186,8 +186,8 @@ def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:
 def _usual_label(training: TrainingSet, fold: int, folds: int) -> Any:
     """The baseline's one answer: the mean amount, or the commonest class."""
     labels = training.target.values
-    others = [label for label, own in zip(labels, training.folds) if own != fold]
+    others = pick(labels, Fold(training, fold).rows)
     if training.is_amounts:
         return mean_and_deviation(others)[0]
     # In a balanced table, the commonest class of the other folds is this fold's rarest.
-    return commonest(labels if folds > 1 else others)
+    return Counter(labels if folds > 1 else others).most_common(1)[0][0]

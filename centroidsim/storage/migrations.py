@@ -42,7 +42,7 @@ def upgrade(record: Record) -> None:
         )
     elif kind in _UPGRADES:
         state = record["state"]
-        state["model"] = model = Record(calibration=None, max_bytes=None)
+        state["model"] = model = Record(calibration=None, max_bytes=None, parsers=[])
         if "mapping" in state:
             name = record["params"].get(
                 "metric", "mahalanobis" if kind == "MahalanobisCentroid" else "reduced"

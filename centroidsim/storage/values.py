@@ -16,12 +16,14 @@ from ..estimators.base import Estimator
 from ..estimators.predictors import FittedClassifier, FittedRegressor
 from ..features.basic import FEATURE_KINDS
 from ..features.mapping import RowMap
+from ..features.parsers import PARSER_KINDS
 from ..metrics import Metric
 from ..support.progress import tracked
 from ..support.records import Record
 
 _PARTS: dict[str, Any] = {
-    kind.__name__: kind for kind in (*FEATURE_KINDS, RowMap, Total, *HEADS, Confidence, Ranges)
+    kind.__name__: kind
+    for kind in (*FEATURE_KINDS, *PARSER_KINDS, RowMap, Total, *HEADS, Confidence, Ranges)
 }
 
 

@@ -15,6 +15,7 @@ from ..data.labels import check_overlap
 from ..data.target import AMOUNTS, CLASSES, Target
 from ..errors import CentroidsimError, check_choice, counted
 from ..estimators.pipeline import steps_of
+from ..estimators.predictors import holder_of
 from ..evaluation.leaks import leaking_columns
 from ..evaluation.report import Ranked, Report
 from ..features.catalog import resolve
@@ -67,7 +68,7 @@ def evaluate(
         )
     data = check_table(data, cells=ANY)
     whole, target = with_target(
-        data.with_categories() if settings.learns else columns_for(data, metric or "euclidean"),
+        data.with_all_columns() if settings.learns else columns_for(data, metric or "euclidean"),
         None,
         task,
     )
@@ -135,16 +136,25 @@ def _of_learned(
     trials = auto.fit_trials(data)
     winner, names = trials.best().name, trials.by_name()
     others = {name: names[name] for name in names if name != winner}
+    if expansion := auto.fitted_model().expansion:
+        raw, data = (
+            [at for at, source in enumerate(expansion.sources) if source in raw],
+            expansion.apply(data),
+        )
+        tested = tested and TrainingSet(expansion.apply(tested.data), tested.target, tested.folds)
     classroom = [
         NamedCandidate(Settings(CENTROID, name, "none"), raw) for name in CLASSROOM_METRICS
     ]
-    more: list[Candidate] = [] if target.is_amounts else [*classroom]
+    more: list[Candidate] = [] if target.is_amounts or not raw else [*classroom]
     found = {}
     if tested:
         fitted = {
             name: trials.best(own).fit(trials.training.whole, data) for name, own in others.items()
         }
-        more[:0] = starmap(_Fitted, {winner: auto, **fitted}.items())
+        more[:0] = starmap(
+            _Fitted,
+            {winner: holder_of(auto.fitted_model().replace(expansion=None)), **fitted}.items(),
+        )
     else:
         found = {
             winner: trials.fair_predictions(),
@@ -247,6 +257,6 @@ def _scores_by_k(
 
 
 def _own_columns(data: Dataset) -> list[int]:
-    """Where the columns of `X` stand once the categories have joined them."""
-    added = data.categories.places if data.categories else []
+    """Where the columns of `X` stand once the others have joined them."""
+    added = [extra.after + n for n, extra in enumerate(data.extras)]
     return [at for at in range(len(data.X[0]) + len(added)) if at not in added]

@@ -14,7 +14,7 @@ from ..errors import CentroidsimError, check_count, too_few_bytes
 from ..estimators.pipeline import chained, model_of, steps_of
 from ..metrics import Metric
 from ..reading.options import options_from
-from ..reading.sources import Source, source_list
+from ..reading.sources import Source
 from ..reading.table import Table, open_table
 from ..reading.tasks import with_target
 from ..selection.folds import with_folds
@@ -76,10 +76,9 @@ def fit_csv(
     model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
     With `max_bytes`, its tables in C take no more than that.
     """
-    settings, (first, *more) = Settings.among(locals()), source_list(source)
-    with open_table(first, options_from({"task": "auto", **options})) as table, processes(n_jobs):
-        table.more_files = more
-        fit = _monitor if table.schema.label is None else _learned if settings.learns else _named
+    settings = Settings.among(locals())
+    with open_table(source, options_from({"task": "auto", **options})) as table, processes(n_jobs):
+        fit = _monitor if not table.has_label else _learned if settings.learns else _named
         return fit(table, settings)
 
 
@@ -88,7 +87,7 @@ def _learned(table: Table, settings: Settings) -> Fitted:
     from ..selection.auto import auto_for
     from .sampling import read_bounded
 
-    auto = auto_for(settings, table.plan.amounts)
+    auto, table.uses_extras = auto_for(settings, table.plan.amounts), settings.max_bytes is None
     with Spool() as spool:
         auto.fit(data := read_bounded(table, spool))
         if spool:

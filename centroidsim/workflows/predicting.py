@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -10,17 +11,19 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ..core.heads import Monitor
-from ..data.cells import all_finite
+from ..data.cells import Row, all_finite
 from ..data.columns import Columns, pick, placed
-from ..data.schema import Schema
-from ..errors import CentroidsimError, brief, check_number
-from ..estimators.pipeline import chained, steps_of
+from ..data.schema import PROSE, Schema
+from ..errors import CentroidsimError, DataWarning, brief, check_number, listing
+from ..estimators.pipeline import chained, model_of, steps_of
 from ..estimators.predictors import Classifier, Clusterer, Predictor, Regressor
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text
+from ..reading.vector import vector_as_file
 from ..support.parallel import parallel_map
 from ..support.progress import note, report
+from .dates import DateOrders
 
 OK, GAP, BAD_ROW, TOO_FAR = "ok", "gap", "bad row", "too far"
 
@@ -75,7 +78,12 @@ def predict_csv(
     encodings = dict.fromkeys([reading.encoding, options.get("encoding", trained.encoding)])
     with open_text(source, *encodings, follow=True) as text:
         waiting: deque[NewRows] = deque()
-        jobs = _noted(Feed(text, reading, trained, known), waiting)
+        feed = Feed(text, reading, trained, known)
+        silent = {*feed.absent, *model.fitted_columns().unused}
+        if lacking := [titles[at] for at in feed.absent if at not in model.fitted_columns().unused]:
+            problem = f"these columns are not in the file, and count as gaps: {listing(lacking, 5)}"
+            warnings.warn(DataWarning(problem), stacklevel=2)
+        jobs = _noted(feed, waiting, DateOrders(last.fitted_model(), reading.date_order))
         # A pipe's lines must not wait for later ones, as they would for another process.
         mapper: Any = map if text.live else partial(parallel_map, n_jobs=n_jobs)
         done = 0
@@ -86,11 +94,13 @@ def predict_csv(
             answers["status"] = _statuses(
                 answers, errors, limit, [] if is_monitor else ["prediction", *extras]
             )
+            if explain:
+                answers["because"] = list(map(_as_written, answers["because"], zip(*rows.written)))
             if is_monitor:
                 answers["prediction"] = [
                     {OK: 1, TOO_FAR: -1}.get(status) for status in answers["status"]
                 ]
-            answers["note"] = _notes(rows.features, titles, known_sets, errors)
+            answers["note"] = _notes(rows.features, titles, known_sets, errors, silent)
             order = "prediction", "distance", "status", "note", *extras
             yield Predictions(
                 rows.names, rows.cells, {name: answers[name] for name in order}, errors
@@ -107,11 +117,18 @@ def _lenient(step: Any, max_distance: float | None) -> Any:
     )
 
 
-def _noted(batches: Iterable[NewRows], waiting: deque[NewRows]) -> Iterator[tuple[Any, ...]]:
+def _noted(
+    batches: Iterable[NewRows], waiting: deque[NewRows], dates: DateOrders
+) -> Iterator[tuple[Any, ...]]:
     """What the model needs of each batch. The rest of it waits here for the answers."""
     for rows in batches:
         waiting.append(rows)
-        yield rows.features, rows.faults
+        yield dates.settled(rows.features), rows.faults
+
+
+def _as_written(reason: Any, cells: Row) -> Any:
+    """An explanation that quotes each value as the file has it."""
+    return reason and reason._replace(values=cells)
 
 
 def _answers(
@@ -133,7 +150,7 @@ def _answers(
             if len(some) > 1:
                 waiting += some[len(some) // 2 :], some[: len(some) // 2]
             else:
-                errors[some[0]] = CentroidsimError(error.problem, column=error.column)
+                errors[some[0]] = CentroidsimError(error.problem, error.remedy, column=error.column)
             continue
         answered += some
         for name, column in answers.items():
@@ -164,11 +181,17 @@ def _statuses(
 
 
 def _notes(
-    columns: list[list[Any]], titles: list[str], known: dict[int, set[str]], errors: Container[int]
+    columns: list[list[Any]],
+    titles: list[str],
+    known: dict[int, set[str]],
+    errors: Container[int],
+    silent: Container[int],
 ) -> list[str]:
     """For each row, any gap or new category that its answer had to do without."""
     notes = [""] * len(columns[0])
     for at, column in enumerate(columns):
+        if at in silent:
+            continue
         if at in known:
             unusual = [row for row, cell in enumerate(column) if cell not in known[at]]
         else:
@@ -189,7 +212,14 @@ def _notes(
 def _schema_of(model: Any) -> Schema:
     """The file that a model was fitted on or, if there was none, a file of its features alone."""
     columns: Columns = model.fitted_columns()
-    width, names, source = columns
-    return source or Schema(
-        ",", None, [], width, names, list(range(width)), list(model.categories())
+    expansion = model_of(model).expansion if len(steps_of(model)) == 1 else None
+    kinds = dict.fromkeys(expansion.parsers if expansion else (), PROSE)
+    features, text = list(range(columns.width)), sorted({*model.categories(), *kinds})
+    return columns.source or Schema(
+        ",", None, [], columns.width, columns.names, features, text, kinds=kinds
     )
+
+
+def typed_row(model: Any, text: str) -> Source:
+    """A source for `predict_csv` that holds one row, written as `170,7,Bus` or as `height=170`."""
+    return vector_as_file(text, _schema_of(model))

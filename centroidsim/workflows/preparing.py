@@ -52,9 +52,7 @@ def default_metric(metric: str | Metric | None, scale: str | None) -> str | Metr
 def columns_for(data: Dataset, metric: str | Metric) -> Dataset:
     """The table as a metric takes it: a learned metric takes the categories too."""
     return (
-        data.with_categories()
-        if data.categories and resolve(metric).cells.takes_categories
-        else data
+        data.with_categories() if data.extras and resolve(metric).cells.takes_categories else data
     )
 
 

@@ -16,8 +16,7 @@ _ROWS_IN_A_BLOCK = 4096
 
 def read_bounded(table: Table, spool: Spool | None) -> Dataset:
     """The rows or, of a large file, a sample. All its rows then wait in any spool."""
-    has_label = table.schema.label is not None
-    sample = Sample(MOST_ROWS_IN_MEMORY, by_class=has_label and not table.plan.amounts)
+    sample = Sample(MOST_ROWS_IN_MEMORY, by_class=table.has_label and not table.plan.amounts)
     for chunk in filter(None, map(without_unlabelled, table.chunks())):
         if sample.share == 1 and len(sample.data) + len(chunk) > MOST_ROWS_IN_MEMORY:
             if spool is not None:
@@ -27,7 +26,7 @@ def read_bounded(table: Table, spool: Spool | None) -> Dataset:
             sample.thin_to(MOST_ROWS)
         if sample.share < 1 and spool is not None:
             spool.add(chunk)
-        sample.add(chunk.replace(lines=None))
+        sample.add(chunk if table.schema.kinds else chunk.replace(lines=None))
     if sample.share < 1 and len(sample.data) > MOST_ROWS:
         sample.thin_to(MOST_ROWS)
     table.announce()

@@ -11,6 +11,7 @@ from ..data.checks import check_table
 from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
+from ..data.spelling import respelled
 from ..errors import CentroidsimError, check_count, counted, listing
 from ..estimators.base import through
 from ..features.catalog import resolve
@@ -95,15 +96,11 @@ def _as_query(data: Dataset, query: Any) -> tuple[Row, int | None]:
 
 def _with_known_categories(data: Dataset, asked: list[tuple[Row, Any]]) -> list[tuple[Row, Any]]:
     """The queries with each category spelled as the table has it. Any other is reported."""
-    rows = [list(row) for row, _ in asked]
-    for at in data.text_columns():
-        known = dict.fromkeys(row[at] for row in data.X)
-        spellings = {str(cell).casefold(): cell for cell in known}
-        for row in rows:
-            if row[at] not in known:
-                row[at] = row[at] and spellings.get(str(row[at]).casefold(), row[at])
+    known = {at: dict.fromkeys(row[at] for row in data.X) for at in data.text_columns()}
+    rows = respelled(Dataset.trusted([row for row, _ in asked]), known).X
+    for at, seen in known.items():
         if new := [
-            cell for cell in dict.fromkeys(row[at] for row in rows) if cell and cell not in known
+            cell for cell in dict.fromkeys(row[at] for row in rows) if cell and cell not in seen
         ]:
             note(f"no row has {listing(new)} for {data.layout.titles()[at]}")
     return [(row, own) for row, (_, own) in zip(rows, asked)]

@@ -79,7 +79,7 @@ def _parts(data: Dataset, size: int) -> Iterator[Dataset]:
 
 def refuse_no_label(table: Table) -> None:
     """Stop a job that needs a label if the file was read with none."""
-    if table.schema.label is None:
+    if not table.has_label:
         raise CentroidsimError("this needs a label", "name its column with {label}")
 
 

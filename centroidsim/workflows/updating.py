@@ -15,7 +15,7 @@ from ..estimators.pipeline import steps_of
 from ..estimators.predictors import Classifier, Predictor, Regressor
 from ..reading.functions import plan_like
 from ..reading.options import options_from
-from ..reading.sources import Source, source_list
+from ..reading.sources import Source
 from ..reading.table import open_table
 from .fitting import within_bytes
 from .textbook import without_unlabelled
@@ -27,18 +27,14 @@ def update_csv(model: Any, sources: Source | Sequence[Source], **options: Any) -
     A model that keeps its rows is fitted again on them and the new ones. A centroid model adds the
     new rows to its averages. Either keeps its confidences, and any limit on its bytes.
     """
-    first, *more = source_list(sources)
     columns, last = model.fitted_columns(), steps_of(model)[-1]
     if not isinstance(last, Predictor):
         raise CentroidsimError(f"a {type(last).__name__} cannot be updated", FIT_AGAIN)
-    classes = last.classes_ if isinstance(last, Classifier) else None
-    known = model.training_rows() or Dataset.trusted([], y=classes, source=columns.source)
+    classes = last.classes_ if isinstance(last, Classifier) else []
+    planner = plan_like(columns.source, model.categories(), classes, isinstance(last, Regressor))
 
     def chunks() -> Iterator[Dataset]:
-        with open_table(
-            first, options_from(options), plan_like(known, isinstance(last, Regressor))
-        ) as table:
-            table.more_files = more
+        with open_table(sources, options_from(options), planner) as table:
             found = (check_table(chunk, columns, ANY) for chunk in table.chunks(extras=False))
             yield from filter(None, map(without_unlabelled, found))
 

@@ -8,6 +8,7 @@ from .data import SHAPES
 
 GROUPS = {
     "process": whole_process.rows,
+    "dated": whole_process.dated,
     "jobs": whole_process.jobs,
     "answers": whole_process.answers,
     "centroid": inner_loops.centroid,

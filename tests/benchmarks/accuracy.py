@@ -8,6 +8,7 @@ import argparse
 import csv
 import io
 import json
+import os
 import warnings
 from pathlib import Path
 from statistics import mean
@@ -17,6 +18,7 @@ import pandas
 from sklearn import ensemble, linear_model, metrics, neighbors
 from sklearn.model_selection import GridSearchCV
 
+from . import untidy
 from .timing import seconds
 from .whole_process import job, ours
 
@@ -117,6 +119,8 @@ def main():
             for name, found in results.items():
                 cells = [name, *(format(score, style) for score in found[:6]), f"{found[6]:.1%}"]
                 print(f"| {' | '.join(cells)} |", flush=True)
+        if "CENTROIDSIM_DATA" in os.environ:
+            print(*untidy.rows(folder), sep="\n")
     our_time, their_time = map(sum, zip(*times))
     print(f"\n`fit` took {our_time:.1f} s in all, and the forest {their_time:.1f} s.")
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -45,6 +46,15 @@ import sys, pandas
 from sklearn.ensemble import HistGradientBoostingClassifier
 table = pandas.read_csv(sys.argv[1], header=None)
 HistGradientBoostingClassifier().fit(table.iloc[:, :-1].to_numpy(), table.iloc[:, -1])
+"""
+DATED_PEER = """
+import sys, pandas
+from sklearn.ensemble import HistGradientBoostingClassifier
+table = pandas.read_csv(sys.argv[1], parse_dates=["date"])
+date = table.pop("date").dt
+table = table.assign(hour=date.hour, weekday=date.weekday, day=date.dayofyear)
+table["price"] = table["price"].str.replace("[$,]", "", regex=True).astype(float)
+HistGradientBoostingClassifier().fit(table.drop(columns="label"), table["label"])
 """
 OUTLIER_PEER = """
 import sys, pandas
@@ -115,6 +125,23 @@ def rows(shape):
             2,
             notes=notes,
         )
+
+
+def dated(shape):
+    with TemporaryDirectory() as folder:
+        path, start = Path(folder, "rows.csv"), datetime(2020, 1, 1)
+        with open(path, "w") as file:
+            print("date,price,a,b,label", file=file)
+            for block in range(100):
+                for n, ((price, a, b), c) in enumerate(zip(*labelled(10_000, 3, 5, shape, block))):
+                    date = start + timedelta(minutes=10_000 * block + n)
+                    late = "late" * (c == 0 and date.hour > 17)
+                    cells = f'{date},"${abs(price) * 500:,.2f}",{a:.4f},{b:.4f},{late}class{c}'
+                    print(cells, file=file)
+        fit = "fit", path, "-o", Path(folder, "model.json")
+        times = race(job(folder, "-c", DATED_PEER, path), ours(folder, *fit), 2)
+        called = "`fit` on 1,000,000 rows with a date and a price, whole process"
+        yield row(called, "pandas + boosting", times, 2, notes=f"{peak_mib(folder, *fit):.0f} MiB")
 
 
 def jobs(shape):

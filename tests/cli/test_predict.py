@@ -17,7 +17,7 @@ class Predict(Command):
             "Log\n\nw;h\n3,0;1\n9;5\n",
         ):
             self.assertEqual(self.answers(model, text), ["a", "b"])
-        self.fails("'h'", "predict", model, "-", stdin="w,depth\n1,2\n")
+        self.fails("'w'", "predict", model, "-", stdin="width,depth\n1,2\n")
         self.fails("2 or 4 cells", "predict", model, "-", stdin="1,2,3,4,5\n")
 
     def test_another_dialect_than_the_training_files(self):

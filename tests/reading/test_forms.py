@@ -27,7 +27,6 @@ class Forms(Command):
             (b"PK\x03\x04\xff", "rows.csv", "a workbook"),
             (FOUR, "rows.xlsx", "a workbook"),
             ('[\n {"w": 1},\n {"w": 2}\n]', "rows.txt", "JSON, not"),
-            ('{"w": 1}\n{"w": 2}\n', "rows.txt", "JSON Lines"),
             ("% notes\n@RELATION x\n@data\n1,a\n", "rows.txt", "ARFF"),
         ):
             with self.refused(phrase, kind=cs.CsvError):

@@ -1,32 +1,25 @@
 import io
-from random import Random
 
 import centroidsim as cs
 
-from ..helpers import Command, read, run
+from ..helpers import Command, read, run, table, wobble
 
 FOUR = "w,h,class\n1,10,a\n3,30,a\n7,70,b\n9,90,b\n"
-
-
-def table(header, line, count=60):
-    return header + "\n" + "".join(line(n) + "\n" for n in range(count))
-
-
-def noise(n):
-    return round(Random(n).uniform(1, 9), 2)
 
 
 class Roles(Command):
     def test_names_and_categories_travel_with_the_rows(self):
         def line(n):
             prose = f"this is a remark that runs on for many words, number {n}"
-            return f'{n},"Smith, {n}",{"uv"[n % 2]},{noise(n)},"{prose}",{"st"[n % 3 > 0]},k{n % 2}'
+            return (
+                f'{n},"Smith, {n}",{"uv"[n % 2]},{wobble(n)},"{prose}",{"st"[n % 3 > 0]},k{n % 2}'
+            )
 
         data = read(table("id,who,sex,age,remark,port,class", line))
         self.assertEqual((data.feature_names, data.names[3]), (["age"], "Smith, 3"))
         whole = data.with_categories()
         self.assertEqual(
-            (whole.feature_names, whole[3]), (["sex", "age", "port"], ["v", noise(3), "s"])
+            (whole.feature_names, whole[3]), (["sex", "age", "port"], ["v", wobble(3), "s"])
         )
         for part in data[5:9], data.take([7, 2]), cs.train_test_split(data)[1]:
             numbers = [int(name[7:]) for name in part.names]
@@ -41,11 +34,11 @@ class Roles(Command):
         with self.refused("'dept', 'left', 'years'", "label="):
             read("dept,left,pay,years\nx,no,10.5,1\ny,yes,20.5,2\nx,no,30.5,1\ny,yes,15.5,2\n")
         with self.refused("column 0, 2"):
-            read(table("M,1.5,3", lambda n: f"{'MF'[n % 2]},{noise(n)},{n % 5}"))
+            read(table("M,1.5,3", lambda n: f"{'MF'[n % 2]},{wobble(n)},{n % 5}"))
 
     def test_a_top_band(self):
         for band in "3+", "5more", "more":
-            text = table("kids,pay,ok", lambda n: f"{[0, 1, 2, band][n % 4]},{noise(n)},k{n % 2}")
+            text = table("kids,pay,ok", lambda n: f"{[0, 1, 2, band][n % 4]},{wobble(n)},k{n % 2}")
             self.assertEqual(
                 [row[0] for row in read(text).with_categories()][:4], ["0", "1", "2", band]
             )
@@ -54,7 +47,7 @@ class Roles(Command):
         data = read(
             table(
                 "fare,ticket,ok",
-                lambda n: f"{noise(n)},{'AB ' * (n % 4 == 0)}{1001 + n * 7 % 61},k{n % 2}",
+                lambda n: f"{wobble(n)},{'AB ' * (n % 4 == 0)}{1001 + n * 7 % 61},k{n % 2}",
             )
         )
         self.assertEqual(
@@ -64,7 +57,7 @@ class Roles(Command):
     def test_a_few_quantities_among_words_are_still_words(self):
         text = table(
             "size,x,label",
-            lambda n: f"{['big', 'small', 'wide', '1.5 m'][n % 4]},{noise(n)},k{n % 2}",
+            lambda n: f"{['big', 'small', 'wide', '1.5 m'][n % 4]},{wobble(n)},k{n % 2}",
         )
         self.assertEqual(read(text).with_categories()[3][0], "1.5 m")
 
@@ -75,12 +68,12 @@ class Roles(Command):
     def test_serial_numbers_and_clocks(self):
         for name, value, is_feature in (
             ("StaffNumber", lambda n: n * n + 4, False),
-            ("reading", lambda n: 50 + n * 0.25, False),
+            ("reading", lambda n: 50 + n * 0.25, True),
             ("time", lambda n: n // 4, False),
-            ("time", lambda n: sorted(map(noise, range(60)))[n], True),
+            ("time", lambda n: sorted(map(wobble, range(60)))[n], True),
             ("price", lambda n: n * n + 4, True),
         ):
-            text = table(f"x,{name},label", lambda n: f"{noise(n)},{value(n)},k{n % 2}")
+            text = table(f"x,{name},label", lambda n: f"{wobble(n)},{value(n)},k{n % 2}")
             self.assertEqual(name in read(text).feature_names, is_feature, text[:40])
         self.assertEqual(read(table("x,label", lambda n: f"{n},k{n % 2}")).feature_names, ["x"])
 
@@ -111,7 +104,7 @@ class Roles(Command):
             (60, "--bad-rows", "--ignore"),
         ):
             text = table(
-                "x,label", lambda n: f"{'unknown' if n % every == 3 else noise(n)},k{n % 2}"
+                "x,label", lambda n: f"{'unknown' if n % every == 3 else wobble(n)},k{n % 2}"
             )
             status, _, err = run("centroids", "-", stdin=text)
             self.assertEqual((status, phrase in err, other in err), (1, True, False), err)

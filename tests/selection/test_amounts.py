@@ -42,10 +42,9 @@ class Amounts(Command):
             run("evaluate", "-", stdin=text)[1], r"(?s)R\u00b2 over.*mean baseline.*mean error is"
         )
         whole = as_csv(rows, map(round, prices))
-        self.fails("--task numbers or --task classes", "fit", "-", "-o", path, stdin=whole)
-        self.assertGreater(
-            self.records("fit", "-", "-o", path, "--task", "numbers", stdin=whole)["score"], 0.9
-        )
+        self.assertGreater(self.records("fit", "-", "-o", path, stdin=whole)["score"], 0.9)
+        codes = as_csv(rows, (n * 7 % 40 for n in range(len(rows))))
+        self.fails("--task numbers or --task classes", "fit", "-", "-o", path, stdin=codes)
         self.assertGreater(cs.evaluate(read(whole), task="numbers").score, 0.9)
         self.fails("line 122", "fit", "-", "-o", path, stdin=text + "1,n,1,lots\n")
         self.fails("--model knn", "fit", "-", "-o", path, "--model", "centroid", stdin=text)

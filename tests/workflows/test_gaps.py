@@ -1,19 +1,10 @@
 import warnings
-from random import Random
 
 import centroidsim as cs
 
-from ..helpers import Command, read
+from ..helpers import Command, read, table, wobble
 
 FOUR = "w,h,class\n1,10,a\n3,30,a\n7,70,b\n9,90,b\n"
-
-
-def table(header, line, count=60):
-    return header + "\n" + "".join(line(n) + "\n" for n in range(count))
-
-
-def noise(n):
-    return round(Random(n).uniform(1, 9), 2)
 
 
 class Gaps(Command):
@@ -57,7 +48,7 @@ class Gaps(Command):
 
     def test_every_marker_even_in_most_of_a_column(self):
         for marker in "<NA>", "<null>", "None", "-", ".", "nan", " NA ":
-            text = table("x,y,label", lambda n: f"{noise(n)},{marker if n % 9 else n},k{n % 2}")
+            text = table("x,y,label", lambda n: f"{wobble(n)},{marker if n % 9 else n},k{n % 2}")
             self.assertEqual([row[1] for row in read(text)][8:11], [None, 9, None])
 
     def test_rows_keep_their_numbers(self):
@@ -78,10 +69,10 @@ class Gaps(Command):
 
     def test_a_probable_marker_is_named(self):
         for marker in -200, -999, 9999, 500:
-            text = table("x,label", lambda n: f"{marker if n % 9 == 0 else noise(n)},k{n % 2}")
+            text = table("x,label", lambda n: f"{marker if n % 9 == 0 else wobble(n)},k{n % 2}")
             with self.assertWarnsRegex(cs.DataWarning, f"'x': {marker} recurs.*na_values="):
                 read(text)
         with warnings.catch_warnings():
             warnings.simplefilter("error")
             read(text, na_values=500)
-            read(table("x,label", lambda n: f"{0 if n % 2 else 100 + noise(n)},k{n % 2}"))
+            read(table("x,label", lambda n: f"{0 if n % 2 else 100 + wobble(n)},k{n % 2}"))

@@ -20,6 +20,7 @@ from ..terminal import remark
 
 def configure(parser: arguments.Parser) -> None:
     arguments.add_file(parser)
+    parser.add_argument("more", metavar="FILE", nargs="*", help="more files with the same columns")
     split = parser.add_mutually_exclusive_group()
     split.add_argument("--test", metavar="FILE", help="test on this file (default: folds of FILE)")
     split.add_argument(
@@ -33,10 +34,14 @@ def configure(parser: arguments.Parser) -> None:
 
 def run(args: Namespace) -> None:
     options, settings = {"task": "auto", **reading_options(args)}, model_options(args)
-    data, test = read_csv(source_of(args.file), **options), None
+    data, test = read_csv(list(map(source_of, [args.file, *args.more])), **options), None
     if args.test:
-        # A learned distance takes the categories too, as "gower" does.
-        like = columns_for(data, settings.get("metric", "euclidean" if args.scale else "gower"))
+        is_named = args.metric or args.scale
+        like = (
+            columns_for(data, settings.get("metric", "euclidean"))
+            if is_named
+            else data.with_all_columns()
+        )
         test = read_like(source_of(args.test), like, **options)
     report = evaluate(data, test=test, ordered=args.ordered, task=args.task, **settings)
     if args.output:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 from collections import Counter
 
 from ...averages import present
+from ...data.notation import is_number
 from ...errors import CentroidsimError, counted
 from ...storage import load
-from ...workflows.predicting import OK, predict_csv
+from ...workflows.predicting import OK, predict_csv, typed_row
 from .. import arguments
 from ..arguments import given, in_flags, reading_options
 from ..inputs import metric_name, source_of
@@ -35,7 +37,9 @@ def configure(parser: arguments.Parser) -> None:
     )
     arguments.add_jobs(parser)
     arguments.add_format(parser)
-    parser.epilog = "Piped from `tail -f`, it answers each line at once."
+    parser.epilog = (
+        "FILE may be one row, such as 170,7,Bus or height=170. A pipe is answered line by line."
+    )
 
 
 def run(args: Namespace) -> int:
@@ -43,10 +47,14 @@ def run(args: Namespace) -> int:
         raise CentroidsimError("--svg draws a reason", "add {explain}")
     model = load(args.model_file, metric=args.metric and metric_name(args.metric))
     options = {**given(args, "max_distance", "explain"), **reading_options(args)}
+    is_typed = not os.path.exists(args.file) and (
+        not {",", ";", "="}.isdisjoint(args.file) or is_number(args.file)
+    )
+    source = typed_row(model, args.file) if is_typed else source_of(args.file)
     statuses: Counter[str] = Counter()
     printer = None
     try:
-        for names, cells, answers, errors in predict_csv(model, source_of(args.file), **options):
+        for names, cells, answers, errors in predict_csv(model, source, **options):
             statuses.update(answers["status"])
             for row, error in errors.items():
                 answers["status"][row] += f": {in_flags(error)}"

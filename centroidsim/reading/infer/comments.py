@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...data.cells import is_gap_marker
 from ...data.columns import pick
-from ..notation import is_failed_number, is_number
+from ...data.notation import is_failed_number, is_number
 from ..records import SPACES, Broken, PlainRows, Records
 
 

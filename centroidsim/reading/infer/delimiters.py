@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..notation import is_number
+from ...data.notation import is_number
+from ...data.quantities import quantity_in
 from ..records import SPACES, is_blank, records
 
 SAMPLE_LINES = 200
@@ -47,7 +48,7 @@ def _points(row: list[str], delimiter: str) -> int:
     numbers: list[str] = []
     others: list[str] = []
     for cell in row:
-        (numbers if is_number(cell) else others).append(cell)
+        (numbers if is_number(cell) or quantity_in(cell) else others).append(cell)
     if delimiter == SPACES and any(mark in "".join(others) for mark in ",;|"):
         return 0
     if not numbers:

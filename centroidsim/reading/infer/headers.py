@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import sub
 
+from ...averages import present
 from ...data.cells import is_gap_marker
 from ...data.columns import loose_name
-from ..notation import is_failed_number, is_number, to_number, unit_of
+from ...data.notation import is_failed_number, is_number, to_number
+from ...data.quantities import bare_numbers, is_measure, quantity_in, unit_of
+from ..kinds import is_of_kind, kind_of
 from ..options import Options
 from ..records import SPACES, Broken, filled_width
 from .names import names_identifier, names_label
-
-_UNIT = (
-    r"(?i)[\[(].*[\])]|.*[%\u00b0\u2103/^\u00b2\u00b3].*|-+|[kmcdn\u00b5\u03bcu]?(m|g|s|l|v|a|w|hz|pa)[23]?"
-    r"|c|f|k|n|j|h|min|sec|in|ft|lbs?|oz|mph|rpm|bpm|pp[mb]|lux|lx|db|hpa|m?bar|psi|deg ?[cf]?|rad"
-    r"|(milli|centi|kilo)?(met(er|re)|gram|second|lit(er|re))s?|years?|days?|percent|count|units?"
-)
 
 
 class DataRows:
@@ -33,7 +33,9 @@ class DataRows:
         later = self._rows[len(self._rows) // 2 :]
         self._filled = max(map(filled_width, later))
         sample = later[:: 1 + len(later) // 16]
-        self._numeric = [at for at in range(width) if self._mostly_numbers(sample, at)]
+        tests = {at: self._test_for([row[at] for row in sample]) for at in range(width)}
+        self._tests = {at: test for at, test in tests.items() if test}
+        self._numeric = list(self._tests)
         self._others = sorted(set(range(self._filled)).difference(self._numeric))
 
     def fits(self, row: list[str]) -> bool:
@@ -87,16 +89,25 @@ class DataRows:
             return len(words) > 1 and not numbers and not re.search(r"\b\d", " ".join(words))
         return len(words) > len(numbers) or self.has_known_name(row)
 
-    def is_units(self, row: list[str]) -> bool:
-        """A row below the header with units where the numbers belong, and no label."""
-        if not self.fits(row) or self._recurs(row):
+    def is_heading(self, row: list[str], below: Sequence[list[str]]) -> bool:
+        """A row under the header that says more about the columns, such as their units or types.
+
+        It has no number, and none of its cells occurs again, even where a few values fill a column.
+        """
+        numbers, words = self._in_numeric_columns(row) if self.fits(row) else (["no row"], [])
+        if numbers or any(is_failed_number(word) or quantity_in(word) for word in words):
             return False
-        numbers, words = self._in_numeric_columns(row)
-        if numbers or not words or any(is_failed_number(w) or unit_of(w) for w in words):
-            return False
-        unlabelled = bool(self._others) and not any(row[at].strip() for at in self._others)
-        known = sum(bool(re.fullmatch(_UNIT, word[:40])) for word in words)
-        return 2 * known >= len(words) or (unlabelled and len(words) > 1)
+        # One odd word or blank could be a bad cell, so it takes two signs.
+        signs, rows = len(words) + any(map(is_measure, words)), [r for r in below if self.fits(r)]
+        for at in self._others:
+            cell, cells = row[at].strip(), Counter(other[at].strip() for other in rows)
+            if cell and cells[cell] > sum(other == row for other in rows):
+                return False
+            signs += len(cells) <= 0.5 * len(rows) if cell else not cells[""]
+        blanks = (at for at in self._numeric if not row[at].strip())
+        return signs + any(all(other[at].strip() for other in rows) for at in blanks) > 1 and bool(
+            words or any(row[at].strip() for at in self._others)
+        )
 
     def is_odd_header(self, row: list[str], below: Sequence[list[str]]) -> bool | None:
         """For a header of numbers, or in a file of only text. None if it could be either."""
@@ -110,9 +121,8 @@ class DataRows:
             return self._stands_out(row, [other for other in below if self.fits(other)]) or None
         if not self._in_numeric_columns(row)[0]:
             return self.is_names(row)
-        values = [to_number(cell, None) for cell in row[: self._filled] if is_number(cell)]
         below = [other for other in below if self.fits(other)]
-        return self._are_numbered_names(row, values, below) if len(values) > 1 and below else False
+        return self._are_numbered_names(row, below) if below else False
 
     def has_known_name(self, row: list[str]) -> bool:
         """Whether a row holds a label's or an id's name, or a name that the caller gave."""
@@ -142,28 +152,36 @@ class DataRows:
                 return not any(row[n].strip() == r[n].strip() for r in below for n in self._others)
         return False
 
-    def _are_numbered_names(
-        self, row: list[str], values: list[float | None], below: Sequence[list[str]]
-    ) -> bool | None:
-        """pandas' 0, 1, 2 is a header, and so are years unlike the data. Wavelengths may be."""
-        ranges = []
+    def _are_numbered_names(self, row: list[str], below: Sequence[list[str]]) -> bool | None:
+        """Numbers are names if they rise steadily and are unlike those below them, as years,
+        wavelengths and pandas' 0, 1, 2 do."""
+        values = _numbers_in(row[: self._filled])
+        steps = list(map(sub, values[1:], values))
+        if not steps or not (min(steps) > 0 or (len(steps) > 3 and max(steps) < 0)):
+            return False
+        inside, unlike = [], []
         for at in self._numeric:
-            cell = to_number(row[at], None)
-            column = [to_number(r[at].replace(",", "."), ".") for r in below[:100]]
-            numbers = [number for number in column if number is not None]
-            if cell is not None and numbers:
-                ranges.append(min(numbers) <= cell <= max(numbers))
+            numbers = _numbers_in(other[at] for other in below[:100])
+            for name in _numbers_in(row[at : at + 1]) if numbers else ():
+                low, high = min(numbers), max(numbers)
+                inside.append(low <= name <= high)
+                is_far = not low - 2 * (high - low) <= name <= high + 2 * (high - low)
+                unlike.append(
+                    is_far or (name.is_integer() and not any(map(float.is_integer, numbers)))
+                )
+        is_whole = all(map(float.is_integer, values))
         if "".join(row).isdecimal() and values == list(range(len(values))):
-            over_text = any(row[at].strip() for at in self._others)
-            if over_text or (len(values) > 2 and not all(ranges)):
+            if any(row[at].strip() for at in self._others) or (len(values) > 2 and not all(inside)):
                 return True
             return None if len(values) > 2 else False
-        whole = [value for value in values if value is not None and value.is_integer()]
-        if len(whole) < len(values) or sorted(set(whole)) != whole or any(ranges):
-            return False
-        if 1900 <= whole[0] < whole[-1] <= 2100:
+        is_steady = (
+            len(steps) > 1 and len(below) > 3 and max(map(abs, steps)) <= 2.5 * min(map(abs, steps))
+        )
+        if is_steady and sum(unlike) > 0.6 * len(unlike):
             return True
-        return None if len(below) >= 10 else False
+        if any(inside) or not is_whole:
+            return False
+        return 1900 <= values[0] < values[-1] <= 2100 or (None if len(below) >= 10 else False)
 
     def _is_sparse(self, row: list[str]) -> bool:
         filled = sum(bool(cell.strip()) for cell in row)
@@ -188,12 +206,27 @@ class DataRows:
         for at in self._numeric:
             cell = row[at].strip()
             if not self._is_gap(cell):
-                (numbers if is_number(cell) else words).append(cell)
+                (numbers if self._tests[at](cell) else words).append(cell)
         return numbers, words
 
-    def _mostly_numbers(self, rows: Sequence[list[str]], at: int) -> bool:
-        cells = [row[at] for row in rows if not self._is_gap(row[at])]
-        return 0 < len(cells) <= 2 * sum(is_number(cell) for cell in cells)
+    def _test_for(self, column: list[str]) -> Callable[[str], bool] | None:
+        """What tells a value from a word, if a column holds numbers, dates or the like."""
+        cells = [cell for cell in column if not self._is_gap(cell)]
+        if 0 < len(cells) <= 2 * sum(map(is_number, cells)):
+            return is_number
+        if kind := kind_of(Counter(cells)):
+            return partial(is_of_kind, kind=kind)
+        unit = unit_of(Counter(cells))
+        return partial(_is_quantity, unit=unit) if unit else None
 
     def _is_gap(self, cell: str) -> bool:
         return is_gap_marker(cell) or cell.strip() in self._markers
+
+
+def _is_quantity(cell: str, unit: str) -> bool:
+    (text,) = bare_numbers([cell], unit)
+    return is_number(text) or is_gap_marker(text)
+
+
+def _numbers_in(cells: Iterable[str]) -> list[float]:
+    return present(to_number(cell.replace(",", "."), ".") for cell in cells)

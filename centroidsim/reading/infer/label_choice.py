@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...data.notation import is_number
+from ...data.schema import PROSE
 from ...errors import CsvError, listing
 from ..options import FEW
 from .names import names_label
-from .profiles import CATEGORY, EMPTY, NAME, NUMERIC, PROSE, Profile
+from .profiles import CATEGORY, EMPTY, NAME, NUMERIC, PARSED_KINDS, Profile
 
 
 class LabelChoice(NamedTuple):
@@ -20,18 +22,29 @@ class LabelChoice(NamedTuple):
     must_stay_constant: Sequence[Profile] = ()
 
 
-def choose_label(free: list[Profile], alone: bool, whole_file: bool, needed: bool) -> LabelChoice:
+def choose_label(
+    free: list[Profile], alone: bool, whole_file: bool, needed: bool, may_be_amounts: bool
+) -> LabelChoice:
     """The label among the columns that have no other role.
 
     `alone` means that the features must come from these columns too, and `whole_file` that no rows
     follow those profiled. If no label is `needed`, doubt means none.
     """
     named = [c for c in free if c.name and names_label(c.name)]
+    has_parsed = any(c.kind in (*PARSED_KINDS, PROSE) for c in free)
     if len(named) == 1:
         return LabelChoice(named[0] if needed or named[0].tally else None)
-    free = [c for c in free if c.kind != EMPTY]
+    free = [c for c in free if c.kind not in (EMPTY, *PARSED_KINDS)]
+    alone = alone and not has_parsed
     all_text = alone and not any(c.kind == NUMERIC for c in free)
-    if not named and len(free) > alone and (needed or not all_text):
+    # The columns of a spectrum are named by numbers, and none of them is a label.
+    amounts = [
+        c for c in free[-1:] if may_be_amounts and c.kind == NUMERIC and not c.holds_class_numbers
+    ]
+    amounts = [c for c in amounts if c.name and not is_number(c.name) and needed and not named]
+    if amounts and len(free) == 1 and not alone:
+        return LabelChoice(amounts[0])
+    if not (named or amounts) and len(free) > alone and (needed or not all_text):
         choice = _text_or_last(free, _last_column(free, alone) if needed else None, whole_file)
         if choice and needed:
             return choice
@@ -39,7 +52,7 @@ def choose_label(free: list[Profile], alone: bool, whole_file: bool, needed: boo
             return LabelChoice(choice.column)
     if not needed:
         return LabelChoice(None)
-    candidates = named or [c for c in free if c.kind == CATEGORY or c.holds_class_numbers]
+    candidates = named or amounts + [c for c in free if c.kind == CATEGORY or c.holds_class_numbers]
     found = f"it could be column {listing(c.key for c in candidates)}"
     raise CsvError(
         f"cannot tell which column is the label: {found if candidates else 'none looks like one'}",

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...data.columns import first_repeat
+from ...data.notation import is_number, plain_text
 from ...errors import CsvError, brief, counted
-from ..notation import is_number, plain_text
 from ..options import Options
 from ..records import Broken, Records, filled_width, row_error
 from .comments import Comments, starts_with_hash, uncommented
@@ -80,8 +80,10 @@ def find_layout(
     else:
         start, titles = header + 1, header
         names, notes = body.names_in(rows[header]), [f"header on line {lines[header]}"]
-        if start < len(rows) and body.is_units(rows[start]):
-            notes.append(f"skipped a row of units on line {lines[start]}")
+        while start < min(len(rows) - 1, header + 4) and body.is_heading(
+            rows[start], rows[start + 1 :]
+        ):
+            notes.append(f"skipped line {lines[start]}, which is more of the heading")
             start += 1
     if start == len(rows):
         raise NoData("there is a header, but no data rows", line=lines[-1])

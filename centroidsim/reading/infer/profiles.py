@@ -6,18 +6,22 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 from ...averages import present
 from ...data.cells import all_finite, is_gap_marker
-from ..notation import is_date, is_failed_number, is_number, to_number, unit_of
+from ...data.notation import is_failed_number, is_number, settle_decimal, to_number
+from ...data.quantities import RARE, bare_numbers, is_measure, unit_of, units_in
+from ...data.schema import DATE, DURATION, NUMBER_LIST, PROSE
+from ..kinds import kind_of
 from ..options import FEW, NEARLY_ALL
 
-NUMERIC, QUANTITY, DATE, EMPTY = "numeric", "quantity", "date", "empty"
-CATEGORY, NAME, PROSE = "category", "names", "free text"
-TEXT_KINDS = (CATEGORY, NAME, PROSE)
+NUMERIC, MIXED_UNITS, EMPTY = "numeric", "mixed units", "empty"
+CATEGORY, NAME = "category", "names"
+PARSED_KINDS = (DATE, DURATION, NUMBER_LIST)
+TEXT_KINDS = (CATEGORY, NAME, PROSE, *PARSED_KINDS)
 
 _MOST_BANDS = 10
-_RARE = 0.05
 _WORDS_IN_PROSE, _LETTERS_IN_PROSE = 7, 60
 
 
@@ -46,37 +50,47 @@ class Profile:
     @cached_property
     def values(self) -> list[float]:
         """The cells that are numbers."""
-        with suppress(ValueError):
-            if self._decimal == "." and not self._markers:
-                numbers = list(map(float, self.cells))
-                if all_finite(numbers):
-                    return numbers
-        known = {cell: to_number(cell, self._decimal) for cell in self.tally}
-        return present(map(known.get, map(str.strip, self.cells)))
+        return self._plain_values or present(map(self._numbers.get, map(str.strip, self.cells)))
+
+    @cached_property
+    def unit(self) -> str | None:
+        """The unit to which the numbers keep, if they have one."""
+        return None if self._plain_values or self._parsed_kind else unit_of(self.tally)
+
+    @cached_property
+    def _numbers(self) -> dict[str, float | None]:
+        """The number in each distinct cell."""
+        bare = bare_numbers(self.tally, self.unit) if self.unit else list(self.tally)
+        decimal = (self.unit and settle_decimal(bare, "")) or self._decimal
+        return {cell: to_number(text, decimal) for cell, text in zip(self.tally, bare)}
 
     @cached_property
     def kind(self) -> str:
         """What the cells are. One bad cell among numbers does not change it."""
-        if len(self.values) == len(self.cells):
+        if self._is_padded_codes():
+            return self._kind_of_text()
+        if len(self.values) == len(self.cells) or self.unit:
             return NUMERIC
         filled = {cell: count for cell, count in self.tally.items() if not is_gap_marker(cell)}
         words = {c: n for c, n in filled.items() if not (is_number(c) or is_failed_number(c))}
-        if not words:
-            return NUMERIC if filled else EMPTY
+        if not words or self._parsed_kind:
+            return self._parsed_kind or (NUMERIC if filled else EMPTY)
         size, wordy = sum(filled.values()), sum(words.values())
-        if 2 * sum(count for cell, count in words.items() if is_date(cell)) >= size:
-            return DATE
+        if self._mixes_units(words, size):
+            return MIXED_UNITS
         if self._is_banded(filled, words):
             return CATEGORY
-        units = {cell: unit for cell in words if (unit := unit_of(cell))}
-        is_measure = len(set(units.values())) == 1 or any(sure for _, sure in units.values())
-        if is_measure and 2 * (size - wordy + sum(words[cell] for cell in units)) >= size:
-            return QUANTITY
         if self._is_codes(words, size):
             return NAME
         if 2 * wordy <= size or (len(words) <= 3 and len(filled) > FEW):
             return NUMERIC
         return self._kind_of_text()
+
+    def as_column(self) -> Sequence[Any]:
+        """Each row's cell, as a number or a gap if the column is numeric."""
+        if self.kind != NUMERIC or len(self.values) == len(self.cells):
+            return self.values if self.kind == NUMERIC else self.cells
+        return list(map(self._numbers.get, map(str.strip, self.cells)))
 
     @property
     def is_whole(self) -> bool:
@@ -103,6 +117,45 @@ class Profile:
         """Whether the column holds few distinct whole numbers."""
         return self.is_whole and len(set(self.values)) <= FEW
 
+    @cached_property
+    def _plain_values(self) -> list[float]:
+        """The numbers of a column that holds nothing else, which is the usual case."""
+        with suppress(ValueError):
+            if (
+                self._decimal == "."
+                and not self._markers
+                and all_finite(numbers := list(map(float, self.cells)))
+            ):
+                return numbers
+        return []
+
+    @cached_property
+    def _parsed_kind(self) -> str | None:
+        return None if self._plain_values else kind_of(self.tally)
+
+    def _is_padded_codes(self) -> bool:
+        """Whether the cells are codes with leading zeros, as postcodes are, and not hours."""
+        if min(map(len, map(str.strip, self.cells[:20]))) not in (0, *range(4, 20)):
+            return False
+        cells = [cell for cell in self.tally if not is_gap_marker(cell)]
+        if not (all(map(str.isdecimal, cells)) and any(len(c) > 3 and c[0] == "0" for c in cells)):
+            return False
+        is_clock = (
+            all(len(c) == 4 and c[:2] <= "24" and c[2:] < "60" for c in cells) and len(cells) > FEW
+        )
+        return self.distinct_share < NEARLY_ALL and not is_clock
+
+    def _mixes_units(self, words: dict[str, int], size: int) -> bool:
+        """Whether the cells are measurements in two units, and not codes such as 1Story or 12A."""
+        units = units_in(words)[:3]
+        if len(units) < 2 or sum(count for _, count in units) < NEARLY_ALL * sum(words.values()):
+            return False
+        are_spaced = len(words) > FEW and all(" " in cell for cell in words)
+        are_known = all(
+            is_measure(unit) and not (len(unit) == 1 and unit.isupper()) for unit, _ in units[:2]
+        )
+        return 2 * sum(words.values()) > size and (are_spaced or are_known)
+
     def _numbers_are_whole(self) -> bool:
         return all(map(float.is_integer, self.values))
 
@@ -114,13 +167,13 @@ class Profile:
             return False
         if len(filled) <= _MOST_BANDS and self._numbers_are_whole():
             return True
-        is_common = wordy > _RARE * len(self.cells) or is_top_band
+        is_common = wordy > RARE * len(self.cells) or is_top_band
         return 0 < numbers <= min(FEW, len(self.values) / 3) and is_common and len(words) <= 3
 
     def _is_codes(self, words: dict[str, int], size: int) -> bool:
         """Whether whole numbers stand among many different codes such as A/5 2117."""
         codes = [word for word in words if any(map(str.isdecimal, word))]
-        are_many = len(codes) > max(1, _RARE * size) and 2 * len(codes) > len(words)
+        are_many = len(codes) > max(1, RARE * size) and 2 * len(codes) > len(words)
         return (
             are_many
             and bool(self.values)

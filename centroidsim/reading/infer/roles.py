@@ -2,60 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ...data.columns import Columns, locate
+from ...data.labels import grouped
+from ...data.quantities import units_in
+from ...data.schema import DATE, DURATION, NUMBER_LIST, PROSE
 from ...errors import CentroidsimError, CsvError, brief, listing
-from ..notation import unit_of
+from ..convert import two_units
 from ..options import FEW, NEARLY_ALL, Options, name_or_index
 from .label_choice import LabelChoice, choose_label
 from .names import CLOCK_WORDS, TIME_WORDS, names_code, names_identifier, names_label, words_of
-from .profiles import CATEGORY, DATE, EMPTY, NAME, NUMERIC, QUANTITY, TEXT_KINDS, Profile
-from .sequences import is_identifier, is_timestamp
+from .profiles import CATEGORY, EMPTY, MIXED_UNITS, NAME, NUMERIC, PARSED_KINDS, TEXT_KINDS, Profile
+from .sequences import is_identifier, rises_steadily, time_order_of, unix_unit
 
 TIMESTAMP, IDENTIFIER = "timestamp", "identifier"
 _ROWS_TO_SUSPECT_AN_ID = 50
+_PLURALS = {
+    None: "categories",
+    DATE: "dates",
+    DURATION: "durations",
+    NUMBER_LIST: "lists",
+    PROSE: "text",
+}
 
 
 class Roles(NamedTuple):
-    """Column positions. `text` is part of `features`, and `categories` travel beside them.
+    """Column positions. `text` is part of `features`, and `extras` travel beside them.
 
-    `name` is the column that names the rows, and `empty` were left out as empty.
+    `name` is the column that names the rows, and `empty` were left out as empty. `kinds` says
+    which text is not categories. `time_order` is 1 for a log, or -1 if its newest row is first.
     """
 
     features: list[int]
     text: list[int]
     label: LabelChoice
-    categories: Sequence[int] = ()
+    extras: Sequence[int] = ()
     name: int | None = None
     empty: Sequence[int] = ()
-    has_timestamp: bool = False
+    kinds: Mapping[int, str] = {}
+    time_order: int = 0
     notes: Sequence[str] = ()
 
 
 def assign_roles(
-    columns: list[Profile], lines: Sequence[int], options: Options, whole_file: bool, labelled: bool
+    columns: list[Profile], options: Options, whole_file: bool, labelled: bool
 ) -> Roles:
     """Apply the caller's choices, and infer the rest. `labelled` means that a label is needed."""
     ignored, categorical = (_find(c, columns) for c in (options.ignore, options.categorical))
     chosen = _find(options.features or (), columns)
-    auto_label = isinstance(options.label, str) and options.label == "auto"
-    label = [] if auto_label or options.label is None else _find([options.label], columns)
+    is_given = not (isinstance(options.label, str) and options.label == "auto")
+    auto_label = not (is_given or options.label_by_file)
+    label = _find([options.label], columns) if is_given and options.label is not None else []
+    named = [] if options.names is None else _find([options.names], columns)
     _refuse_overlap(ignored, label, list(dict.fromkeys(chosen + categorical)))
-    taken = {*ignored, *categorical, *chosen, *label}
+    taken = {*ignored, *categorical, *chosen, *label, *named}
     others = {c for c in columns if c not in taken and not (auto_label and _named_as_label(c))}
     left_out = {c: why for c in columns if c in others and (why := _never_a_feature(c))}
     free = [c for c in columns if c not in taken and c not in left_out]
     if options.features is None:
-        _refuse_quantities([c for c in free if c in others], lines)
         _refuse_possible_id(free)
     # Numbers that only look like a counter or a clock are features if there would be no other.
     needs_label = auto_label and labelled and not any(map(_named_as_label, free))
-    if (
-        not (chosen or categorical)
-        and sum(c in others and c.kind != EMPTY for c in free) <= needs_label
-    ):
+    times = [c for c in columns if left_out.get(c) in (TIMESTAMP, DATE)]
+    is_alone = not (chosen or categorical or any(map(_is_certain, times)))
+    if is_alone and sum(c in others and c.kind != EMPTY for c in free) <= needs_label:
         left_out = {c: why for c, why in left_out.items() if _is_certain(c)}
         free = [c for c in columns if c not in taken and c not in left_out]
     choice = LabelChoice(label[0] if label else None)
@@ -64,32 +78,51 @@ def assign_roles(
             raise CsvError("the last column holds no amounts", "name the column with {label}")
         choice = LabelChoice(free[-1])
     elif auto_label:
-        choice = choose_label(free, not (chosen or categorical), whole_file, labelled)
+        alone = not (chosen or categorical or any(c in left_out for c in times))
+        choice = choose_label(
+            free, alone, whole_file, labelled, may_be_amounts=options.task == "auto"
+        )
     free = [c for c in free if c is not choice.column]
-    beside = []
+    beside: list[Profile] = []
+    times = [c for c in times if c in left_out]
     if options.features is None:
-        chosen = sorted(_usable(free) + categorical, key=lambda c: c.at)
-        beside = [c for c in free if c.kind == CATEGORY] * any(c.kind == NUMERIC for c in free)
+        _refuse_telling_rise(free, choice.column)
+        parsed = times + [c for c in free if c.kind in (*PARSED_KINDS, PROSE)]
+        chosen = sorted(
+            (_usable(free) + categorical) or parsed or _usable(free, NAME), key=attrgetter("at")
+        )
+        beside = [c for c in free if c.kind == CATEGORY] + parsed
+        beside = sorted(set(beside).difference(chosen), key=attrgetter("at"))
+    for column in [*free, *chosen] if options.features is None else chosen:
+        if column.kind == MIXED_UNITS and column not in categorical:
+            raise two_units([unit for unit, _ in units_in(column.tally)], column.key)
     features = list(dict.fromkeys(chosen + categorical))
     if not features:
         raise CsvError("no column is left to be a feature", "name some with {features}")
     used = {*features, *beside}
     unused = [c for c in free if c not in used]
-    name = _row_names(unused, left_out)
-    has_timestamp = TIMESTAMP in left_out.values() or any(
-        map(is_timestamp, {*ignored, *chosen} - {*free})
+    name = named[0] if named else _row_names(unused, left_out)
+    clocks = (
+        c for c in columns if left_out.get(c) == TIMESTAMP or (c in taken and c in ignored + chosen)
     )
+    time_order = next(filter(None, map(time_order_of, clocks)), 0)
+    kinds = {c.at: DATE if c in times else c.kind for c in used if c not in categorical}
+    kinds = {at: kind for at, kind in sorted(kinds.items()) if kind in (*PARSED_KINDS, PROSE)}
+    left_out = {c: why for c, why in left_out.items() if c not in used}
     left_out.update({c: c.kind if options.features is None else "not chosen" for c in unused})
     left_out.update(dict.fromkeys(ignored, "ignored"))
     return Roles(
         [c.at for c in features],
-        [c.at for c in features if c.kind in (*TEXT_KINDS, DATE) or c in categorical],
+        [c.at for c in features if c.kind in TEXT_KINDS or c in categorical or c.at in kinds],
         choice,
         [c.at for c in beside],
         name.at if name else None,
         [c.at for c, why in left_out.items() if why == EMPTY],
-        has_timestamp,
-        _notes(choice.column, features, beside, left_out),
+        kinds,
+        time_order,
+        _notes(
+            choice.column, features, grouped(beside, (kinds.get(c.at) for c in beside)), left_out
+        ),
     )
 
 
@@ -119,7 +152,7 @@ def _named_as_label(column: Profile) -> bool:
 def _never_a_feature(column: Profile) -> str | None:
     if is_identifier(column) and not _names_time(column):
         return IDENTIFIER
-    if is_timestamp(column):
+    if time_order_of(column):
         return TIMESTAMP
     return DATE if column.kind == DATE else None
 
@@ -130,8 +163,10 @@ def _names_time(column: Profile) -> bool:
 
 
 def _is_certain(column: Profile) -> bool:
-    """Whether more than the run of its numbers says that a column is no feature."""
-    return column.kind != NUMERIC or bool(column.name is not None and names_identifier(column.name))
+    """Whether more than the run of its numbers says that a column is no plain number."""
+    if column.kind != NUMERIC or unix_unit(column.values[0] if column.values else 0):
+        return True
+    return column.name is not None and names_identifier(column.name)
 
 
 def _row_names(unused: list[Profile], left_out: dict[Profile, str]) -> Profile | None:
@@ -144,17 +179,20 @@ def _row_names(unused: list[Profile], left_out: dict[Profile, str]) -> Profile |
     return next(iter([c for c in names if not c.values] + identifiers + names), None)
 
 
-def _refuse_quantities(free: list[Profile], lines: Sequence[int]) -> None:
-    for column in free:
-        if column.kind == QUANTITY:
-            line, cell = next(pair for pair in zip(lines, column.cells) if unit_of(pair[1]))
-            raise CsvError(
-                f"{brief(cell.strip())} is a number with a unit beside it",
-                "move the unit to the header, or name the column in {ignore}, {categorical} or "
-                "{label}",
-                line=line,
-                column=column.key,
-            )
+def _refuse_telling_rise(free: list[Profile], label: Profile | None) -> None:
+    """In a file that is sorted by class, a number that rises steadily may only be counting rows."""
+    runs = len(list(groupby(map(str.strip, label.cells)))) if label else 0
+    if not (
+        label and len(free) > 1 and 1 < runs == len(label.tally) <= min(FEW, len(label.cells) / 4)
+    ):
+        return
+    for column in filter(rises_steadily, free):
+        raise CsvError(
+            "it rises steadily and alone gives the label away, so it may be a cause or a count",
+            "keep it by listing the columns in {features}, or leave it out with "
+            f"{{ignore=[{column.at}]}}",
+            column=column.key,
+        )
 
 
 def _refuse_possible_id(free: list[Profile]) -> None:
@@ -181,21 +219,30 @@ def _alike(first: Profile, other: Profile) -> bool:
     return a <= 10 * b and b <= 10 * a
 
 
-def _usable(free: list[Profile]) -> list[Profile]:
-    """The numeric columns, or if there is none the text ones, row names last of all."""
-    texts = [c for c in free if c.kind in (CATEGORY, NAME)]
+def _usable(free: list[Profile], last_resort: str = "") -> list[Profile]:
+    """The numeric columns, or if there is none the categories, or else those of a last kind."""
     # In a table of a few rows, a category's values may have had no chance to recur.
-    categories = [c for c in texts if c.kind == CATEGORY or (c.at > 0 and len(c.tally) <= FEW)]
-    return [c for c in free if c.kind == NUMERIC] or categories or texts
+    texts = [
+        c
+        for c in free
+        if c.kind == CATEGORY or (c.kind == NAME and c.at > 0 and len(c.tally) <= FEW)
+    ]
+    return (
+        [c for c in free if c.kind == NUMERIC]
+        or texts
+        or [c for c in free if c.kind == last_resort]
+    )
 
 
 def _notes(
     label: Profile | None,
     features: list[Profile],
-    beside: list[Profile],
+    beside: dict[Any, list[Profile]],
     left_out: dict[Profile, str],
 ) -> list[str]:
-    categories = f"; categories: {listing(c.key for c in beside)}" if beside else ""
+    categories = "".join(
+        f"; {_PLURALS[kind]}: {listing(c.key for c in found)}" for kind, found in beside.items()
+    )
     notes = [
         f"label: column {brief(label.key)}" if label else "no label",
         f"features: {listing(c.key for c in features)}{categories}",

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from operator import ge, le, lt, sub
 from typing import Any
 
+from ...data.schema import DATE, DATE_ORDERS, DURATION
 from ..options import NEARLY_ALL
 from .names import CLOCK_WORDS, TIME_WORDS, names_identifier, names_serial, words_of
-from .profiles import DATE, NUMERIC, Profile
+from .profiles import NUMERIC, Profile
 
 # A column with no telling name needs this many rows to show that it counts or ticks.
 _ROWS_TO_TELL = 20
@@ -27,29 +28,62 @@ def is_identifier(column: Profile) -> bool:
         return _nearly_always(rises, column.values)
     values = column.values if column.kind == NUMERIC else []
     counts = len(values) >= _ROWS_TO_TELL and values[0] in (0, 1)
-    return counts and _nearly_always(_counts_on, values)
+    return counts and _counts_in_ones(values)
 
 
-def is_timestamp(column: Profile) -> bool:
-    """Whether a column holds dates in order, or numbers that rise as a clock does."""
-    if column.kind == DATE:
-        parts = [[int(n) for n in re.findall(r"\d{1,9}", cell)] for cell in column.cells]
-        # The year may come first, or last after either the day or the month.
-        readings = parts, [p[2::-1] + p[3:] for p in parts], [p[2:3] + p[:2] + p[3:] for p in parts]
-        return any(_nearly_always(way, times) for times in readings for way in (le, ge))
+def time_order_of(column: Profile) -> int:
+    """1 for dates in order or a clock that ticks, -1 for dates with the newest first, or else 0."""
+    if column.kind in (DATE, DURATION):
+        return order_of_dates(column.cells)
     values, words = column.values, words_of(column.name or "")
-    if column.kind != NUMERIC or not _nearly_always(le, values) or min(values) == max(values):
-        return False
-    if _is_unix_time(values[0]) or not CLOCK_WORDS.isdisjoint(words):
-        return True
+    if (
+        column.kind != NUMERIC
+        or column.unit
+        or not _nearly_always(le, values)
+        or min(values) == max(values)
+    ):
+        return 0
+    if unix_unit(values[0]) or not CLOCK_WORDS.isdisjoint(words):
+        return 1
     if TIME_WORDS.isdisjoint(words):
-        # With no name to vouch for it, a clock may pause only rarely, or groups would pass for one.
-        steps = list(map(sub, values[1:], values))
-        return len(values) >= _ROWS_TO_TELL and _is_steady(steps, share=0.97)
+        return int(rises_steadily(column) and (not column.name or _counts_in_ones(values)))
     # A coarse clock shows each time for several rows, and about as many rows each time.
     times, runs = zip(*((time, len(list(run))) for time, run in groupby(values)))
-    ticks = len(times) >= _ROWS_WITH_A_NAME and _is_steady(list(map(sub, times[1:], times)))
-    return ticks and _is_steady(runs[1:-1])
+    steps = list(map(sub, times[1:], times))
+    return int(
+        len(times) >= _ROWS_WITH_A_NAME
+        and min(steps) > 0
+        and _is_steady(steps)
+        and _is_steady(runs[1:-1])
+    )
+
+
+def order_of_dates(cells: Sequence[Any]) -> int:
+    """1 if some dates or times of day are in order, -1 if the newest is first, or else 0."""
+    from ...data.dates import is_date, orders_of, read_date
+
+    dates = [cell for cell in cells if type(cell) is str and is_date(cell)]
+    if len(dates) < NEARLY_ALL * len(cells):
+        return 0
+    for order in orders_of(dates) or DATE_ORDERS[:1]:
+        with suppress(ValueError, TypeError):
+            moments = [read_date(cell, order) for cell in dates]
+            for sign, way in (1, le), (-1, ge):
+                if _nearly_always(way, moments):
+                    return sign
+    return 0
+
+
+def rises_steadily(column: Profile) -> bool:
+    """Whether a column's numbers never fall, and rise in nearly equal steps."""
+    values = column.values if column.kind == NUMERIC else []
+    steps = list(map(sub, values[1:], values))
+    # It may pause only rarely, or groups would pass for it.
+    return len(values) >= _ROWS_TO_TELL and min(steps) >= 0 and _is_steady(steps, share=0.97)
+
+
+def _counts_in_ones(values: Sequence[float]) -> bool:
+    return all(map(lt, values, values[1:])) and _nearly_always(_counts_on, values)
 
 
 def _is_steady(steps: Sequence[float], share: float = NEARLY_ALL) -> bool:
@@ -67,6 +101,6 @@ def _nearly_always(holds: Callable[[Any, Any], bool], values: Sequence[Any]) -> 
     return len(values) > 1 and sum(map(holds, values, values[1:])) >= NEARLY_ALL * (len(values) - 1)
 
 
-def _is_unix_time(value: float) -> bool:
-    """From 1990 to 2100, in seconds, milliseconds, microseconds or nanoseconds."""
-    return any(6.3e8 <= value / unit <= 4.1e9 for unit in (1, 1e3, 1e6, 1e9))
+def unix_unit(value: float) -> float:
+    """How many of a number's units make a second, if it is a time from 1990 to 2100, or else 0."""
+    return next((unit for unit in (1.0, 1e3, 1e6, 1e9) if 6.3e8 <= value / unit <= 4.1e9), 0.0)

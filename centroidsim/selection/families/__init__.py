@@ -5,7 +5,13 @@ from __future__ import annotations
 from ..candidate import Candidate
 from .centroids import CentroidCandidate
 from .neighbors import KnnCandidate
+from .principal import PrincipalCandidate
 from .reduced import ReducedCandidate
 
-FAMILIES: list[type[Candidate]] = [CentroidCandidate, KnnCandidate, ReducedCandidate]
+FAMILIES: list[type[Candidate]] = [
+    CentroidCandidate,
+    KnnCandidate,
+    PrincipalCandidate,
+    ReducedCandidate,
+]
 """Of candidates that do equally well, the earlier wins."""

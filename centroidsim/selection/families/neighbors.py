@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import groupby, product
 from operator import add, attrgetter, sub
-from typing import Any
+from typing import Any, cast
 
 from ...core.heads import Average, Outcome, Vote
 from ...core.memory import Memory
@@ -30,6 +30,8 @@ from ..settings import CENTROID, KNN, Settings
 
 _METRICS = "relevance", "discriminant"
 _NEIGHBOR_COUNTS = (2, 3, 4, 6, 9, 13, 19, 28, 41, 61)
+# This is just more than a board, with 32-bit floats, would still count as a tie.
+_EDGE = 3e-5
 _TRENDS = {0.0: "", 0.5: ", half corrected for the trend", 1.0: ", corrected for the trend"}
 
 
@@ -60,7 +62,17 @@ class KnnCandidate(Candidate):
         if fold.training.is_amounts:
             return KNeighborsRegressor(self.k, trend=self.trend, **params).fit(data, fold=fold)
         class_weight = "balanced" if self._settings.is_balanced else None
-        return KNeighborsClassifier(self.k, class_weight=class_weight, **params).fit(data)
+        fitted = KNeighborsClassifier(self.k, class_weight=class_weight, **params).fit(data)
+        head, ranks = cast(Vote, fitted.fitted_model().head), fold.training.target.classes or []
+        # An exact tie goes to the larger class, and not to the one whose name comes first.
+        edges = {
+            label: 1 - rank * min(_EDGE, 0.01 / len(ranks)) for rank, label in enumerate(ranks)
+        }
+        weights = head.class_weights or [1.0] * len(ranks)
+        fitted.amend(
+            head=head._replace(class_weights=[w * edges[c] for c, w in zip(head.classes, weights)])
+        )
+        return fitted
 
     def in_words(self, fitted: Any) -> str:
         mix = " and their most telling mix" * (self.metric == "discriminant")

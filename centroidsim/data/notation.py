@@ -1,13 +1,15 @@
-"""What one cell says: a number in either notation, a gap, a date, or a number gone wrong."""
+"""What one cell says: a number in either notation, a formula, or a number gone wrong."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
 from math import isfinite
+from typing import Any
 from unicodedata import normalize
 
-from ..data.schema import Schema
+from .cells import all_finite
+from .schema import Schema
 
 # The minus sign, and the full-width marks of East Asian keyboards.
 _ASCII_MARKS = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
@@ -26,14 +28,6 @@ _TO_PYTHON = {
 }
 # Patterns stay as text until `re` first needs them, because compiling is a cost at start-up.
 _FAILED_NUMBER = r"(?i)#[\w/]+[!?]|###+|Err:\d+|[-+]?(?:inf|infinity|\u221e)|\d+(?:_\d+)+"
-_QUANTITY = (
-    r"([<>~$\u20ac\u00a3\u00a5]?) ?[-+]?\d{1,20}((?:[.,]\d{1,20}){0,5})(\s?)"
-    r"((?:[^\W\d]|[%\u00b0$\u20ac\u00a3\u2103\"'])\S{0,11})?"
-)
-_DATE = (
-    r"(?i)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
-    r"|\d{4}-\d\d$|\d\d?:\d\d|\d\d?[- ][a-z]{3,9}[- ]\d\d|[a-z]{3,9}\.? \d\d?,? \d{4})"
-)
 
 
 def to_number(cell: str, decimal: str | None) -> float | None:
@@ -47,10 +41,37 @@ def to_number(cell: str, decimal: str | None) -> float | None:
         value = float(cell if decimal == "." else cell.replace(",", "."))
     except ValueError:
         cell = cell.strip().translate(_ASCII_MARKS)
+        # Accounts write a negative amount in brackets.
+        cell = f"-{cell[1:-1]}" if cell[:1] + cell[-1:] == "()" else cell
         if not any(map(str.isdecimal, cell)) or not re.fullmatch(_PATTERNS[decimal], cell):
             return None
         value = float(cell.translate(_TO_PYTHON[decimal]))
     return value if isfinite(value) else None
+
+
+def ungrouped(cells: Sequence[str], decimal: str) -> Sequence[str]:
+    """A column's cells without their thousands marks, if each mark stands where it should."""
+    mark, text = "," if decimal == "." else ".", "\n".join(cells)
+    if mark not in text or text.count("\n") >= len(cells):
+        return cells
+    # A mark must have three digits after it, and before it one to three that are not just 0.
+    after, before = r"(?!\d{3}(?!\d))", rf"(?<!\d.)|(?<=\d{{4}}.)|(?<=(?<![\d{mark}])0.)"
+    misplaced = rf"[{mark}](?:{after}|{before})|[{decimal}]\d*[{mark}]"
+    return cells if re.search(misplaced, text) else text.replace(mark, "").split("\n")
+
+
+def numbers_in_list(cell: Any) -> list[float] | None:
+    """The numbers of a cell such as `[0.12, -0.3]`, or None if it is no such list."""
+    if isinstance(cell, str):
+        text = cell.strip()
+        if text[:1] + text[-1:] not in ("[]", "()", "{}"):
+            return None
+        cell = text[1:-1].replace(",", " ").replace(";", " ").split()
+    try:
+        numbers = list(map(float, cell))
+    except (TypeError, ValueError):
+        return None
+    return numbers if len(numbers) > 1 and all_finite(numbers) else None
 
 
 def is_number(cell: str) -> bool:
@@ -63,20 +84,6 @@ def is_failed_number(cell: str) -> bool:
     cell = cell.strip()
     could_be = "#" in cell or "_" in cell or cell[-1:] in "fFyY\u221e" or cell.startswith("Err:")
     return could_be and bool(re.fullmatch(_FAILED_NUMBER, cell))
-
-
-def unit_of(cell: str) -> tuple[str, bool] | None:
-    """For a cell like `5.1 cm` or `$3`: its unit, and whether it could not be a code like `5A`."""
-    cell = cell.strip()
-    match = any(map(str.isdecimal, cell[:4])) and re.fullmatch(_QUANTITY, cell)
-    if not match or not (match[1] or match[4]):
-        return None
-    return match[1] + (match[4] or ""), bool(match[1] or match[2] or match[3])
-
-
-def is_date(cell: str) -> bool:
-    """Whether a cell starts with a date or a time of day."""
-    return any(map(str.isdecimal, cell[:12])) and bool(re.match(_DATE, cell.strip()))
 
 
 def settle_decimal(cells: Iterable[str], delimiter: str) -> str | None:
