@@ -41,7 +41,12 @@ class Comments(NamedTuple):
     def removed_from(self, batch: Records) -> Records:
         """The rows that are not comments."""
         rows, lines = batch
-        if isinstance(rows, PlainRows) and "#" not in "".join(rows.column(0)):
+        firsts = (
+            rows.column(0)
+            if isinstance(rows, PlainRows)
+            else [row[0] if type(row) is list and row else "#" for row in rows]
+        )
+        if "#" not in "".join(firsts):
             return batch
         kept = [at for at, row in enumerate(rows) if not self.includes(row)]
         return batch if len(kept) == len(rows) else Records(pick(rows, kept), pick(lines, kept))

@@ -8,6 +8,7 @@ each column. No answer that a user sees comes from here.
 from __future__ import annotations
 
 from bisect import bisect_right
+from math import isqrt
 from operator import add
 from typing import NamedTuple, Sequence
 
@@ -88,7 +89,7 @@ class _Rounded(Bins):
 def _smallest(total: int, size: int, k: int, ones: int) -> Nearby:
     lanes = lanes_of("H", total.to_bytes(2 * size, "little"))
     # A sample gives a limit that lets a few more than k rows through. If too few, it is raised.
-    stride = max(1, k // 5)
+    stride = max(1, k // 5, isqrt(size) // 4)
     sample, place = sorted(lanes[::stride]), k // stride + 2
     rows: list[int] = []
     while len(rows) < k:
