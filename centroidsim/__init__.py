@@ -24,7 +24,8 @@ _MODULES = {
     "export.files": "export_file",
     "export.python": "export_python heap_bytes",
     "export.tables": "table_bytes",
-    "features.catalog": "discriminant gower mahalanobis register_metric relevance standardized",
+    "features.catalog": "discriminant gower mahalanobis register_metric relevance robust "
+    "standardized",
     "metrics": "Metric angle chebyshev cosine euclidean hamming jaccard manhattan minkowski",
     "estimators.centroid": "NearestCentroid",
     "estimators.dbscan": "DBSCAN",
@@ -47,6 +48,8 @@ _MODULES = {
     "estimators.encoding": "OneHotEncoder",
     "estimators.scaling": "MinMaxScaler StandardScaler",
     "vectors": "acos cosine_similarity dot jaccard_similarity norm",
+    "workflows.checking": "BatchCheck score_csv",
+    "selection.describing": "columns_that_matter",
     "workflows.classifying": "classify_csv",
     "workflows.clustering": "cluster",
     "workflows.comparing": "evaluate report_plot",
@@ -91,6 +94,7 @@ if TYPE_CHECKING:
     from .features.catalog import mahalanobis as mahalanobis
     from .features.catalog import register_metric as register_metric
     from .features.catalog import relevance as relevance
+    from .features.catalog import robust as robust
     from .features.catalog import standardized as standardized
     from .index import Neighbor as Neighbor
     from .index import NeighborIndex as NeighborIndex
@@ -119,6 +123,7 @@ if TYPE_CHECKING:
     from .samples import load_penguins as load_penguins
     from .selection.auto import AutoClassifier as AutoClassifier
     from .selection.auto import AutoRegressor as AutoRegressor
+    from .selection.describing import columns_that_matter as columns_that_matter
     from .selection.scores import accuracy_score as accuracy_score
     from .selection.scores import confusion_matrix as confusion_matrix
     from .selection.splitting import train_test_split as train_test_split
@@ -134,6 +139,8 @@ if TYPE_CHECKING:
     from .workflows.averaging import most_similar_cosine as most_similar_cosine
     from .workflows.averaging import most_similar_euclid as most_similar_euclid
     from .workflows.averaging import most_similar_manhattan as most_similar_manhattan
+    from .workflows.checking import BatchCheck as BatchCheck
+    from .workflows.checking import score_csv as score_csv
     from .workflows.classifying import classify_csv as classify_csv
     from .workflows.clustering import cluster as cluster
     from .workflows.comparing import evaluate as evaluate

@@ -11,7 +11,7 @@ from math import frexp, fsum, inf, isfinite, ldexp, sqrt
 from operator import add, mul, neg
 from typing import Any, NamedTuple
 
-from .data.cells import ANY, Row, check_numbers, check_vector
+from .data.cells import ANY, Row, all_finite, check_numbers, check_vector
 from .data.columns import pick
 from .data.labels import check_comparable, grouped, in_order
 from .data.target import Target
@@ -169,6 +169,36 @@ def mean_and_deviation(
     return centre * scale, sqrt(
         fsum(map(mul, weights, squares) if weights else squares) / count
     ) * scale
+
+
+def tame_range(ordered: Sequence[float]) -> tuple[float, float]:
+    """The least and greatest of some sorted values, leaving out any glitches.
+
+    Those are at most a twentieth at either end, and lie beyond a gap twice as wide as the others.
+    """
+    first = min(len(ordered) // 20 + 1, len(ordered) // 8)
+    last, ends = len(ordered) - 1 - first, []
+    for at, other, step in (first, last, -1), (last, first, 1):
+        while 0 <= at + step < len(ordered):
+            span = abs(ordered[at] - ordered[other])
+            if span and abs(ordered[at + step] - ordered[at]) > 2 * span:
+                break
+            at += step
+        ends.append(ordered[at])
+    return ends[0], ends[1]
+
+
+def glitch_rows(rows: Sequence[Row]) -> set[int]:
+    """The numbers of the rows that have a value outside its column's `tame_range`."""
+    found: set[int] = set()
+    for column in zip(*rows):
+        if (known := present(column)) and all_finite(known):
+            low, high = tame_range(known := sorted(known))
+            if (low, high) != (known[0], known[-1]):
+                found.update(
+                    at for at, x in enumerate(column) if x is not None and not low <= x <= high
+                )
+    return found
 
 
 def is_rounding(spread: float, size: float) -> bool:

@@ -194,3 +194,30 @@ def wobble(n, salt=0):
 
 def as_text(rows):
     return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def wandering(count, width, memory, seed=0):
+    """A log in which each row is `memory` times the last, plus noise. Its deviation is 1."""
+    rows = noise(count, width, seed)
+    for last, row in zip(rows, rows[1:]):
+        row[:] = [memory * a + (1 - memory**2) ** 0.5 * b for a, b in zip(last, row)]
+    return rows
+
+
+def diamonds(count, seed):
+    """Rows of carat, depth, length and cut, with prices that grow with the carat's square."""
+    random, rows = Random(seed), []
+    for _ in range(count):
+        carat, cut = 0.2 + random.lognormvariate(-0.8, 0.65), random.randrange(3)
+        length = 6.4 * carat ** (1 / 3) * random.gauss(1, 0.01)
+        price = 4000 * carat**1.8 * 1.2**cut * random.lognormvariate(0, 0.15)
+        rows.append(
+            [
+                round(carat, 2),
+                round(random.gauss(62, 1.4), 1),
+                round(length, 2),
+                ["fair", "good", "ideal"][cut],
+                round(price),
+            ]
+        )
+    return rows

@@ -17,7 +17,7 @@ from .inputs import protect_files
 COMMANDS = {
     "classify": ("FILE VECTOR...", "which class is each vector most like?"),
     "centroids": ("FILE", "the average of each class"),
-    "evaluate": ("FILE [--test FILE | --ordered]", "which model is best, and how good is it?"),
+    "evaluate": ("(FILE | MODEL) [--test FILE]", "which model is best, and how good is it?"),
     "neighbors": ("FILE (VECTOR | --name NAME)", "the rows most like a vector or a row"),
     "matrix": ("FILE", "the distance between every pair of rows"),
     "cluster": ("FILE (-k K | --eps E)", "find groups, by k-means or DBSCAN"),

@@ -24,6 +24,7 @@ _PARAMETERS = {
     "max_bytes": "--max-bytes",
     "random_state": "--seed",
     "scoring": "--score",
+    "chance_of": "--class",
     "n_jobs": "--jobs",
 }
 
@@ -76,6 +77,12 @@ def add_file(parser: Parser, roles: bool = True) -> None:
         add("--ignore", metavar="COLS", **several, help="leave these columns out")
         add("--categorical", metavar="COLS", **several, help="use these columns as categories")
         add("--names", metavar="COL", type=str.strip, help="the column that names the rows")
+        add(
+            "--group",
+            metavar="COL",
+            type=str.strip,
+            help="whose rows are held out together, or none",
+        )
         add("--label-by-file", action="store_const", const=True, help="each file is one class")
         add("--missing", choices=["drop", "error", "keep"], help="a row with a gap (default: keep)")
         add("--bad-rows", choices=["error", "skip"], help="an unreadable row (default: error)")
@@ -163,6 +170,7 @@ def add_learning(parser: Parser) -> None:
         choices=["accuracy", "balanced"],
         help="balanced counts each class the same",
     )
+    add("--ordered", action="store_const", const=True, help="do not shuffle, as for a time series")
     add("--max-bytes", type=int, metavar="N", help="for a board: tables of at most N bytes in C")
     add("--seed", dest="random_state", type=int, metavar="N", help="for the folds (default: 0)")
 
@@ -179,8 +187,9 @@ def add_svg(parser: Parser, axes: bool = True) -> None:
 def reading_options(args: Namespace) -> dict[str, Any]:
     """The options of `read_csv` that were given as flags."""
     options = given(args, *Options._fields)
-    if options.get("label", "").lower() == "none":
-        options["label"] = None
+    for name in "label", "group":
+        if options.get(name, "").lower() == "none":
+            options[name] = None
     for name, words in ("header", _HEADER), ("delimiter", _DELIMITER_WORDS):
         if name in options:
             options[name] = words.get(options[name], options[name])
@@ -199,5 +208,5 @@ def in_flags(message: Message) -> str:
 
 def _flag(name: str, value: str) -> str:
     flag = _PARAMETERS.get(name, f"--{name.replace('_', '-')}")
-    value = "" if name == "label_by_file" else value
+    value = "" if name in ("label_by_file", "ordered") else value
     return f"{flag} {_VALUES.get(value, value.strip(_PYTHON_MARKS))}".rstrip()

@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import CentroidsimError, brief
 from ..features.catalog import is_builtin_name, register_metric
 from ..reading.sources import Source, Stream
-from ..support.files import check_svg_name, refuse_read_only
+from ..support.files import check_svg_name, refuse_other_file, refuse_read_only
 from .arguments import given
 
 
@@ -41,6 +41,7 @@ def model_options(args: Namespace) -> dict[str, Any]:
         "scoring",
         "max_bytes",
         "random_state",
+        "ordered",
     )
     return {**options, "metric": metric_name(args.metric)} if args.metric else options
 
@@ -79,6 +80,8 @@ def protect_files(args: Namespace) -> None:
                 f"{output} is the input file", "choose another name for the output"
             )
         refuse_read_only(output)
+    if hasattr(args, "scoring") and args.output:
+        refuse_other_file(args.output)
     if _file_identity("-", sys.stdout) in inputs - {None}:
         raise CentroidsimError("standard output goes to the input file", "send it to another file")
 

@@ -95,6 +95,24 @@ def print_table(
     printer.close()
 
 
+def print_facts(style: str, fitted: Any, **more: Any) -> bool:
+    """Print a fitted model's score as JSON or CSV, and say whether either was asked for."""
+    import json
+
+    names = "model", "score", "baseline", "measure"
+    facts = {
+        **dict(zip(names, (fitted.description, fitted.score, fitted.baseline, fitted.measure))),
+        **more,
+    }
+    if style == "json":
+        print(json.dumps(facts))
+    elif style == "csv":
+        print_table(
+            style, list(facts), [[json.dumps(x) if type(x) is dict else x for x in facts.values()]]
+        )
+    return style != "table"
+
+
 def say(style: str, text: str = "") -> None:
     """A line that goes with a table. Beside CSV or JSON it goes to standard error."""
     if style == "table":

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, repeat
+from math import exp, log
 from operator import eq
 from typing import Any, NamedTuple, Union
 
@@ -13,11 +16,13 @@ from ..errors import require
 from ..features.basic import Curve
 from .heads import Answers, Outcome
 
-_ROWS_FOR_A_CHANCE, _MOST_CHANCES = 40, 10
+_ROWS_FOR_A_CHANCE, _MOST_CHANCES = 100, 8
 _ROWS_FOR_A_RANGE, _MOST_RANGES = 120, 5
 OUTSIDE_EACH_END = 0.05
-# A class's own errors are weighed against this many errors at the rate of all the classes.
-_ERRORS_OF_ALL = 3
+# A curve has a point at each of these log odds of the share. Past the surest, all count alike.
+_KNOTS, _SUREST = [-3.0, -2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0], 5.0
+# How far the level and the slope of a line are likely to be from where they start.
+_DOUBT_OF_ALL, _DOUBT_OF_A_CLASS = (0.4, 0.25), (0.5, 0.1)
 
 
 class Confidence(NamedTuple):
@@ -36,18 +41,27 @@ class Confidence(NamedTuple):
     def of(
         cls, predictions: list[Any], shares: Sequence[float], truth: list[Any], accuracy: float
     ) -> Confidence:
-        """The confidence that held-out rows bear out. It averages `accuracy` on them."""
-        right, shares = list(map(eq, predictions, truth)), shares or [1.0] * len(truth)
-        overall = _chance_by_share(shares, right)
-        optimism, expected = sum(right) / len(right) - accuracy, overall(shares)
+        """The confidence that held-out rows bear out. It averages `accuracy` on them.
+
+        The log odds of being right rise in a straight line with those of the share. The line for
+        all rows starts from the share itself, and each class's starts from that one.
+        """
+        right = list(map(eq, predictions, truth))
+        odds = list(map(_log_odds, shares)) or [0.0] * len(truth)
+        overall = _fitted_line(odds, right, (0.0, 1.0), _DOUBT_OF_ALL)
+        optimism = sum(right) / len(right) - accuracy
 
         def curve(rows: Sequence[int]) -> Curve:
-            errors, foreseen = (len(rows) - sum(pick(found, rows)) for found in (right, expected))
-            factor = (errors + _ERRORS_OF_ALL) / (foreseen + _ERRORS_OF_ALL)
-            chances = [1 - (1 - chance) * factor - optimism for chance in overall.heights]
-            return _down_to_a_tie(
-                overall.knots, [min(max(c, 0.01), 0.999) for c in chances], min(shares)
-            )
+            own, hits = pick(odds, rows), pick(right, rows)
+            level, slope = _fitted_line(own, hits, overall, _DOUBT_OF_A_CLASS)
+            misses = [hit - _chance(level + slope * x) for x, hit in zip(own, hits)]
+            bend = _misfit(own, misses)(_KNOTS if shares else [0.0])
+            chances = [
+                _chance(level + slope * x) + more
+                for x, more in zip(_KNOTS if shares else [0.0], bend)
+            ]
+            chances = _rising([chance - optimism for chance in chances])
+            return Curve(0, [_chance(x) for x in _KNOTS][: len(chances)], chances)
 
         members = grouped(range(len(truth)), predictions)
         classes = in_order(present(members))
@@ -111,29 +125,66 @@ class Ranges(NamedTuple):
 Calibration = Union[Confidence, Ranges]
 
 
-def _chance_by_share(shares: Sequence[float], right: Sequence[bool]) -> Curve:
-    """How often rows with about each share were right."""
-    blocks: list[list[int]] = []
-
-    def rate(rows: list[int]) -> float:
-        return float(sum(pick(right, rows)) / len(rows))
-
-    for rows in _stretches(shares, _ROWS_FOR_A_CHANCE, _MOST_CHANCES):
-        blocks.append(rows)
-        # A larger share must never mean less confidence, so blocks that say so are pooled.
-        while len(blocks) > 1 and rate(blocks[-1]) <= rate(blocks[-2]):
-            blocks[-2:] = [blocks[-2] + blocks[-1]]
-    # A run of right answers is no proof, so half a row that could go either way is added.
-    chances = [(sum(pick(right, rows)) + 0.25) / (len(rows) + 0.5) for rows in blocks]
-    return Curve(0, [sum(pick(shares, rows)) / len(rows) for rows in blocks], chances)
+def chances_of(label: Any, found: Outcome, answers: Answers, classes: int) -> list[float | None]:
+    """One class's chance in each row. The classes that lost share what the winner's leaves."""
+    sure: Sequence[Any] = answers.confidences or found.shares or [1.0] * len(found.predictions)
+    chances: list[float | None] = []
+    for winner, confidence, shares in zip(found.predictions, sure, found.chances or repeat({})):
+        if winner is None or winner == label:
+            chances.append(None if winner is None else confidence)
+        else:
+            # A class with no vote still has some chance, since the winner is sometimes wrong.
+            rest = 1 - shares.get(winner, 1.0) + 1e-9 * (classes - 1)
+            chances.append((1 - confidence) * min(1.0, (shares.get(label, 0.0) + 1e-9) / rest))
+    return chances
 
 
-def _down_to_a_tie(knots: list[float], heights: list[float], least_share: float) -> Curve:
-    """Nothing is known of a closer contest than any that was seen, but a tie is a toss-up."""
-    closest = min(least_share, knots[0]) - 0.01
-    if closest > 0.5:
-        return Curve(0, [0.5, closest, *knots], [min(0.5, heights[0]), heights[0], *heights])
-    return Curve(0, knots, heights)
+def _log_odds(share: float) -> float:
+    share = min(max(share, 1e-9), 1 - 1e-9)
+    return min(max(log(share / (1 - share)), _KNOTS[0]), _SUREST)
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + exp(-max(log_odds, -30.0)))
+
+
+def _fitted_line(
+    odds: list[float], right: list[bool], start: tuple[float, float], doubt: tuple[float, float]
+) -> tuple[float, float]:
+    """The level and slope of a logistic regression, by Newton's method.
+
+    They are held near `start`, as if known beforehand to within the deviations in `doubt`.
+    """
+    (level, slope), tally = start, Counter(zip([round(x, 1) for x in odds], right))
+    for _ in range(30):
+        a, c, b = doubt[0] ** -2, doubt[1] ** -2, 0.0
+        up, tilt = a * (start[0] - level), c * (start[1] - slope)
+        for (x, hit), count in sorted(tally.items()):
+            chance = _chance(level + slope * x)
+            error, weight = count * (hit - chance), count * chance * (1 - chance)
+            up, tilt = up + error, tilt + error * x
+            a, b, c = a + weight, b + weight * x, c + weight * x * x
+        steps = (c * up - b * tilt) / (a * c - b * b), (a * tilt - b * up) / (a * c - b * b)
+        damping = max(1.0, abs(steps[0]) + 4 * abs(steps[1]))
+        level, slope = level + steps[0] / damping, slope + steps[1] / damping
+    return level, slope
+
+
+def _misfit(odds: list[float], misses: list[float]) -> Curve:
+    """By how much a line is wrong along the way, as far as there are rows enough to tell."""
+    parts = _stretches(odds, _ROWS_FOR_A_CHANCE, _MOST_CHANCES) if odds else []
+    return Curve(
+        0,
+        [middle(pick(odds, rows)) for rows in parts] or [0.0],
+        [sum(pick(misses, rows)) / (len(rows) + _ROWS_FOR_A_CHANCE) for rows in parts] or [0.0],
+    )
+
+
+def _rising(chances: list[float]) -> list[float]:
+    """Chances that always rise a little with the share, so that rows can be ranked by them."""
+    bounded = [min(max(chance, 0.001), 0.998) for chance in chances]
+    floors, ceilings = accumulate(bounded, max), list(accumulate(bounded[::-1], min))[::-1]
+    return [(a + b) / 2 + 0.001 * n / len(_KNOTS) for n, (a, b) in enumerate(zip(floors, ceilings))]
 
 
 def _check_curves(curves: list[Curve]) -> None:

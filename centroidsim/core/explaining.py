@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, repeat
@@ -27,6 +28,7 @@ from .reasons import Explanation, Known, Place, distance_parts, places_of
 
 _ROWS_TO_COMPARE = 3
 _BANDS = 5
+_FAR_COMMONER = 1.5
 
 
 class Explainer:
@@ -68,6 +70,8 @@ class _ByCenters(Explainer):
         super().__init__(space)
         self._memory = memory
         self._labels = pick(head.classes, memory.targets)
+        counts = grouped(memory.counts if head.temperature else (), self._labels)
+        self._sizes = Counter({label: sum(own) for label, own in counts.items()})
         mapping = space.mapping
         self._members = list(grouped(range(len(memory.points)), memory.targets).values())
         self._size = len(mapping.direct) if mapping else None
@@ -86,16 +90,18 @@ class _ByCenters(Explainer):
         mixed = (
             [place.mixed for place in places_of(data, space)] if space.mapping else [()] * len(data)
         )
-        return list(map(self._reason, data.X, space.points(data, self._memory.skips_gaps), mixed))
+        points = space.points(data, self._memory.skips_gaps)
+        return list(map(self._reason, data.X, points, mixed, predictions))
 
-    def _reason(self, values: Row, point: Row, mixed: Row) -> Explanation:
+    def _reason(self, values: Row, point: Row, mixed: Row, label: Any) -> Explanation:
         memory, labels = self._memory, self._labels
         distances, query = memory.distances(point), Place(point[: self._size], mixed)
         scores = [d * d + more for d, more in zip(distances, memory.handicaps)] or distances
         ranked = sorted(
             (min(own, key=scores.__getitem__) for own in self._members), key=scores.__getitem__
         )
-        best, second = ranked[0], ranked[min(1, len(ranked) - 1)]
+        best = next(at for at in ranked if labels[at] == label)
+        second = next((at for at in ranked if at != best), best)
         ours, theirs = (
             self._parts(query, [self._places[at]], self._maps[at]) for at in (best, second)
         )
@@ -108,6 +114,7 @@ class _ByCenters(Explainer):
             typical=memory.rows[best],
             rival=None if second == best else memory.rows[second],
             margins=list(map(sub, theirs, ours)),
+            is_commoner=self._sizes[label] > _FAR_COMMONER * self._sizes[labels[second]],
         )
 
 
@@ -174,6 +181,8 @@ class _ByNeighbors(Explainer):
             typical=self._typical[None if is_amounts else own],
             rival=self._typical[rival] if has_rival else None,
             margins=list(map(sub, theirs, ours)),
+            is_commoner=has_rival
+            and len(self._members[own]) > _FAR_COMMONER * len(self._members[rival]),
         )
 
     def _nearest(self, group: Any, point: Row) -> list[Hit]:
@@ -197,8 +206,8 @@ class _ByDistance(Explainer):
             map(
                 self._reason,
                 data.X,
-                self._space.points(data),
-                places_of(data, self._space),
+                self._space.points(data, self._head.skips_gaps),
+                places_of(data, self._space, self._head.skips_gaps),
                 predictions,
             )
         )

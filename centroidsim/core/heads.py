@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
-from math import exp, fsum, inf, sqrt
+from math import exp, fsum, inf, log, sqrt
 from operator import add, mul, sub, truediv
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
@@ -25,13 +25,14 @@ from ..errors import (
 )
 from ..metrics import ROUNDING, euclidean, tied
 from ..search.scan import Hit
-from .memory import Centers, Memory, Neighbors
+from .memory import SEPARABLE, Centers, Memory, Neighbors
 
 if TYPE_CHECKING:
     from ..features.mapping import RowMap
 
 WEIGHTS = ("uniform", "distance", "linear")
 ORDINARY, UNUSUAL = 1, -1
+LARGEST_LOG = 80.0
 # Every centre is measured against so many rows at a time, which bounds the memory.
 _ROWS_AT_A_TIME = 2000
 
@@ -58,7 +59,9 @@ class Answers(NamedTuple):
     """A list for each thing that is known about some rows' predictions.
 
     A confidence is the chance that a class is right. `lows` and `highs` give a range that holds the
-    true number nine times in ten. They are None unless the model was tested on held-out rows.
+    true number nine times in ten. `unusual` says whether each row is unlike the training rows.
+    They are None unless the model was tested on held-out rows. `chances` is the chance of the class
+    that was asked about, if one was.
     """
 
     predictions: list[Any]
@@ -66,6 +69,8 @@ class Answers(NamedTuple):
     confidences: list[float | None] | None = None
     lows: list[float | None] | None = None
     highs: list[float | None] | None = None
+    unusual: list[bool] | None = None
+    chances: list[float | None] | None = None
 
 
 class Nearest(NamedTuple):
@@ -209,14 +214,19 @@ class Vote(NamedTuple):
 
 
 class Average(NamedTuple):
-    """The weighted mean of the `k` nearest amounts, plus the row's level on any `trend`."""
+    """The weighted mean of the `k` nearest amounts, plus the row's level on any `trend`.
+
+    If it `is_log`, both work on the logs of the amounts. No answer is below `least`.
+    """
 
     k: int
     weights: str
     trend: RowMap | None = None
+    least: float = -inf
+    is_log: bool = False
 
     def answer(self, memory: Memory, points: Iterable[Any], with_chances: bool = False) -> Outcome:
-        (k, weights, _), nearest = self, memory.nearest
+        k, weights, nearest = self.k, self.weights, memory.nearest
         means, apart = [], []
         for point in points:
             distances, amounts = nearest(point, k)
@@ -228,7 +238,10 @@ class Average(NamedTuple):
 
     def adjusted(self, found: Outcome, data: Dataset) -> Outcome:
         """The outcome for some rows, with what their points alone do not show."""
-        return found._replace(predictions=list(map(add, found.predictions, self.levels(data))))
+        amounts = list(map(add, found.predictions, self.levels(data)))
+        return at_least(
+            self.least, found._replace(predictions=from_logs(amounts) if self.is_log else amounts)
+        )
 
     def levels(self, data: Dataset) -> list[float]:
         """Each row's level on the trend."""
@@ -236,21 +249,27 @@ class Average(NamedTuple):
 
     def targets_of(self, data: Dataset) -> list[Any]:
         """What each training row stands for: its amount, less its level."""
-        return list(map(sub, data.y or [], self.levels(data)))
+        amounts = data.y or []
+        return list(map(sub, map(log, amounts) if self.is_log else amounts, self.levels(data)))
 
     def check(self, memory: Memory) -> None:
         require(check_numbers(list(memory.targets)) and memory.rows, "bad amounts")
+        require(self.least in (0, -inf) and type(self.is_log) is bool, "bad head")
         check_voters(self.k, self.weights, len(memory.targets))
 
 
 class Monitor(NamedTuple):
     """A row is unusual if its mean distance to the `k` nearest is past the `limit`, or if one of
-    the `watched` columns has none of its `usual_values`."""
+    the `watched` columns has none of its `usual_values`.
+
+    With `skips_gaps`, a row is compared on the columns that it has.
+    """
 
     k: int
     limit: float
     watched: list[int]
     usual_values: list[list[Any]]
+    skips_gaps: bool = False
 
     def answer(self, memory: Memory, points: Iterable[Any], with_chances: bool = False) -> Outcome:
         distances = [self.mean_distance(memory, point) for point in points]
@@ -267,7 +286,7 @@ class Monitor(NamedTuple):
 
     def others(self, memory: Memory, point: Row, skip: int = 0) -> list[Hit]:
         """The nearest rows after the first `skip`, and after one more if it is the point itself."""
-        hits = memory.search.nearest(point, min(self.k + skip + 1, len(memory.points)))[skip:]
+        hits = memory.hits(point, min(self.k + skip + 1, len(memory.points)))[skip:]
         return hits[1:] if hits[0][0] == 0 and hits[1:] else hits[: self.k]
 
     def mean_distance(self, memory: Memory, point: Row, skip: int = 0) -> float:
@@ -290,6 +309,7 @@ class Monitor(NamedTuple):
         require(isinstance(memory, Neighbors), "bad head")
         check_count("k", self.k, rows=len(memory.points) - 1)
         check_number("limit", self.limit, -inf)
+        require(not self.skips_gaps or memory.metric.family in SEPARABLE, "bad head")
         require(len(self.watched) == len(self.usual_values), "bad usual values")
         require(
             all(len(set(values)) == len(values) for values in self.usual_values), "bad usual values"
@@ -298,6 +318,23 @@ class Monitor(NamedTuple):
 
 Head = Union[Nearest, Vote, Average, Monitor]
 HEADS = Nearest, Vote, Average, Monitor
+
+
+def least_amount(amounts: Iterable[float]) -> float:
+    """0 if no amount is below it, as with prices and counts. Otherwise there is no limit."""
+    return 0.0 if min(amounts) >= 0 else -inf
+
+
+def at_least(least: float, found: Outcome) -> Outcome:
+    """An outcome with no amount below `least`."""
+    return found._replace(
+        predictions=[least if x is not None and x < least else x for x in found.predictions]
+    )
+
+
+def from_logs(logs: Iterable[float]) -> list[float]:
+    """The amounts that have these logs. None is too large for a board's floats."""
+    return [exp(min(x, LARGEST_LOG)) for x in logs]
 
 
 def check_voters(n_neighbors: Any, weights: Any, rows: int) -> int:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from binascii import crc32
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from math import inf, sqrt
 from typing import Any
 
@@ -23,8 +24,12 @@ from ..search.centers import (
     squares_to_centers,
 )
 from ..search.methods import Search, finder_for
-from ..search.scan import Finder, distances_to_own
+from ..search.scan import Finder, Hit, distances_to_own
 from ..support.records import Record
+
+SEPARABLE = "euclidean", "manhattan", "chebyshev", "minkowski", "mixed"
+"""Under these families of metrics, a column in which two rows agree adds nothing."""
+_MOST_PATTERNS = 32
 
 
 class Memory:
@@ -41,11 +46,28 @@ class Memory:
 
     def __init__(self, metric: Distance, targets: Sequence[Any]) -> None:
         self.metric, self.targets = metric, targets
+        self._searches: dict[tuple[bool, ...], Search] = {}
 
     @cached_property
     def search(self) -> Search:
         """The search over the points."""
         return Search(self.points, self.metric)
+
+    def hits(self, point: Row, k: int) -> list[Hit]:
+        """The k nearest points, by the columns in which this one has no gap."""
+        if None not in point or self.metric.family not in SEPARABLE:
+            return self.search.nearest(point, k)
+        gaps, searches = tuple(x is None for x in point), self._searches
+        if (search := searches.get(gaps)) is None:
+            if len(searches) >= _MOST_PATTERNS:
+                searches.clear()
+            columns = (repeat(0.0, len(c)) if gap else c for c, gap in zip(self._columns, gaps))
+            search = searches[gaps] = Search(list(zip(*columns)), self.metric)
+        return search.nearest([0.0 if x is None else x for x in point], k)
+
+    @cached_property
+    def _columns(self) -> list[Row]:
+        return list(zip(*self.points))
 
     def nearest(self, point: Row, k: int) -> tuple[list[float], list[Any]]:
         """The distances and targets of the k nearest points, and of any that tie with the k-th."""
@@ -62,7 +84,8 @@ class Memory:
 
 
 class Neighbors(Memory):
-    """The training rows. `data` has them with their labels and their names."""
+    """The training rows. `data` has them with their labels, their names, and what a later fit needs
+    in order to test on them fairly."""
 
     def __init__(self, space: Space, data: Dataset, targets: Sequence[Any]) -> None:
         super().__init__(space.metric, targets)
@@ -75,6 +98,10 @@ class Neighbors(Memory):
             names=data.names and list(data.names),
             row_numbers=None if is_whole else list(data.row_numbers or ()),
             has_gaps=data.has_gaps,
+            groups=data.groups and list(map(group_code, data.groups)),
+            in_time_order=data.in_time_order,
+            newest_first=data.newest_first,
+            sampled_share=data.sampled_share,
         )
 
     @cached_property
@@ -88,6 +115,9 @@ class Neighbors(Memory):
             labels=data.y,
             names=data.names,
             row_numbers=data.row_numbers,
+            groups=data.groups,
+            time_order=-1 if data.newest_first else int(data.in_time_order),
+            sampled_share=data.sampled_share,
         )
 
     @staticmethod
@@ -96,7 +126,14 @@ class Neighbors(Memory):
         data = check_table(record["rows"], space.columns, space.cells)
         data.y = None if record["labels"] is None else check_labels(record["labels"], len(data))
         data.names, data.row_numbers = record["names"], record["row_numbers"]
-        for items, kinds in (data.names, {str, type(None)}), (data.row_numbers, {int}):
+        data.groups, data.sampled_share = record["groups"], record["sampled_share"]
+        data.in_time_order, data.newest_first = record["time_order"] != 0, record["time_order"] < 0
+        require(0 < data.sampled_share <= 1, "bad share")
+        for items, kinds in (
+            (data.names, {str, type(None)}),
+            (data.row_numbers, {int}),
+            (data.groups, {int, type(None)}),
+        ):
             is_good = (
                 type(items) is list and len(items) == len(data) and set(map(type, items)) <= kinds
             )
@@ -235,6 +272,13 @@ class Means(Centers):
         return Record(
             totals=[Total(t.size, list(t.counts), list(map(list, t.sums))) for t in self.totals]
         )
+
+
+def group_code(group: Any) -> int | None:
+    """A number for a group, so that a saved model need not hold a patient's id."""
+    if group is None or type(group) is int:
+        return group
+    return crc32(str(group).encode(errors="backslashreplace"))
 
 
 def checked_centroids(points: list[Row], classes: Sequence[Any], metric: Distance) -> list[Row]:

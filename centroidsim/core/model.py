@@ -5,6 +5,7 @@ row --Expansion, Space--> point --Centers | Neighbors--> hits --Head, Calibratio
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import repeat
 from math import inf
@@ -12,22 +13,23 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..data.cells import Row
 from ..data.checks import check_table, one_row, plain_query, rows_with_values
-from ..data.columns import Columns, pick, placed
+from ..data.columns import Columns, loose_name, pick, placed
 from ..data.dataset import Dataset
 from ..data.spelling import respelled
-from ..errors import check_count, check_positions, require
+from ..errors import CentroidsimError, brief, check_count, check_positions, listing, require
 from ..features.space import Space
 from ..metrics import Metric
 from ..search.centers import nearest_centers
 from ..support.parallel import map_batches
 from ..support.records import Record
-from .heads import HEADS, Answers, Average, Head, Monitor, Nearest, Outcome, Vote
+from .heads import HEADS, UNUSUAL, Answers, Average, Head, Monitor, Nearest, Outcome, Vote
 from .memory import Centers, Means, Memory, Neighbors
 
 if TYPE_CHECKING:
     from ..features.basic import Feature
     from ..features.expansion import Expansion
     from .calibration import Calibration
+    from .card import Card
     from .explaining import Explainer
     from .imputation import Imputer
     from .reasons import Explanation
@@ -47,14 +49,17 @@ class Model:
         calibration: Calibration | None = None,
         max_bytes: int | None = None,
         expansion: Expansion | None = None,
+        card: Card | None = None,
     ) -> None:
         self.space, self.memory, self.head = space, memory, head
         self.calibration, self.max_bytes, self.expansion = calibration, max_bytes, expansion
-        self.skips_gaps = isinstance(memory, Centers) and memory.skips_gaps
+        self.card = card
+        owner = head if isinstance(head, Monitor) else memory
+        self.skips_gaps = isinstance(owner, (Monitor, Centers)) and owner.skips_gaps
 
     def replace(self, **parts: Any) -> Model:
         """A model that shares all but these parts with this one."""
-        names = "space", "memory", "head", "calibration", "max_bytes", "expansion"
+        names = "space", "memory", "head", "calibration", "max_bytes", "expansion", "card"
         return Model(**{**{name: vars(self)[name] for name in names}, **parts})
 
     @property
@@ -129,31 +134,76 @@ class Model:
         prior = {} if all(found) else head.prior(self.memory)
         return [list(map((shares or prior).get, head.classes, repeat(0.0))) for shares in found]
 
-    def answers(self, data: Dataset, n_jobs: int | None = None) -> Answers:
-        """The predictions, with what is known of their worth."""
-        found = self.outcome(data, n_jobs=n_jobs)
-        if self.calibration is None:
-            return Answers(found.predictions, found.distances)
-        answers = self.calibration.applied_to(found)
-        if self.calibration.imputes and (data.has_gaps or self.categories):
-            self._imputer.allow_for_unknown_cells(answers, data, self.outcome)
-        return answers
+    def answers(self, data: Dataset, n_jobs: int | None = None, chance_of: Any = None) -> Answers:
+        """The predictions, with what is known of their worth, and any one class's chances."""
+        found = self.outcome(data, chance_of is not None, n_jobs)
+        answers = Answers(found.predictions, found.distances)
+        if self.calibration:
+            answers = self.calibration.applied_to(found)
+            if self.calibration.imputes and (data.has_gaps or self.categories):
+                self._imputer.allow_for_unknown_cells(answers, data, self.outcome)
+        if isinstance(self.head, Average) and answers.lows:
+            least = self.head.least
+            answers = answers._replace(
+                lows=[x if x is None or x > least else least for x in answers.lows]
+            )
+        if isinstance(self.head, Monitor):
+            answers = answers._replace(unusual=[x == UNUSUAL for x in found.predictions])
+        if chance_of is not None:
+            from .calibration import chances_of
 
-    def explain(self, written: Dataset, n_jobs: int | None = None) -> list[Explanation | None]:
-        """The explanation of each of the user's rows, or None for one that gets no prediction."""
-        data = self.table(written)
-        answers = self.answers(data, n_jobs)
-        rows = [at for at, prediction in enumerate(answers.predictions) if prediction is not None]
-        found = (
-            self._explainer.reasons(data.only(rows), pick(answers.predictions, rows))
-            if rows
-            else []
+            label = self.class_named(chance_of)
+            answers = answers._replace(chances=chances_of(label, found, answers, len(self.classes)))
+        return (
+            self.card.flagged(answers, data) if self.card and not self.card.has_steps else answers
         )
-        if answers.confidences:
-            found = [e._replace(confidence=answers.confidences[at]) for e, at in zip(found, rows)]
+
+    @property
+    def classes(self) -> Sequence[Any]:
+        """The classes, if the model tells any apart."""
+        return self.head.classes if isinstance(self.head, (Nearest, Vote)) else ()
+
+    def class_named(self, name: Any) -> Any:
+        """The class that a user means, who may have typed it."""
+        for spelling in (lambda x: x), str, lambda x: loose_name(str(x)):
+            if len(found := [c for c in self.classes if spelling(c) == spelling(name)]) == 1:
+                return found[0]
+        known = f"there are {listing(self.classes)}" if self.classes else "the model has none"
+        raise CentroidsimError(f"there is no class {brief(name)}; {known}")
+
+    def explain(
+        self, written: Dataset, n_jobs: int | None = None, chance_of: Any = None
+    ) -> list[Explanation | None]:
+        """The explanation of each of the user's rows, or None for one that gets no prediction.
+
+        With `chance_of`, it says what speaks for that class, whichever is predicted.
+        """
+        data = self.table(written)
+        answers = self.answers(data, n_jobs, chance_of)
+        rows = [at for at, prediction in enumerate(answers.predictions) if prediction is not None]
+        labels = pick(answers.predictions, rows)
+        labels = labels if chance_of is None else [self.class_named(chance_of)] * len(rows)
+        found = self._explainer.reasons(data.only(rows), labels) if rows else []
+        if chances := answers.chances or answers.confidences:
+            found = [e._replace(confidence=chances[at]) for e, at in zip(found, rows)]
         if self.expansion:
             found = list(map(self.expansion.restored, found, pick(written.X, rows)))
+        if self.card and not self.card.has_steps:
+            found = list(map(self.card.compared, found))
         return placed(found, rows, len(data), None)
+
+    def importances(self, data: Dataset) -> list[float]:
+        """How much each of the user's columns speaks for the answers to some rows, in all."""
+        predictions = self.predict(data)
+        rows = [at for at, prediction in enumerate(predictions) if prediction is not None]
+        found = self._explainer.reasons(data.share(rows), pick(predictions, rows)) if rows else []
+        totals = [0.0] * self.columns.width
+        sources = self.expansion.sources if self.expansion else range(len(totals))
+        for reason in found:
+            whole = sum(map(abs, reason.margins))
+            for at, margin in zip(sources, reason.margins) if 0 < whole < inf else ():
+                totals[at] += margin / whole
+        return totals
 
     @property
     def features(self) -> list[Feature]:
@@ -178,6 +228,7 @@ class Model:
             head=self.head,
             calibration=self.calibration,
             max_bytes=self.max_bytes,
+            card=self.card,
             parsers=list(self.expansion.parsers.values()) if self.expansion else [],
         )
 
@@ -191,6 +242,12 @@ class Model:
         from .calibration import Confidence, Ranges
 
         expansion = Expansion.from_record(record["parsers"], columns) if record["parsers"] else None
+        if (card := record["card"]) is not None:
+            from .card import Card
+
+            require(isinstance(card, Card), "bad card")
+            if not card.has_steps:
+                card.check((expansion.inner if expansion else columns).width, columns.width)
         columns = expansion.inner if expansion else columns
         space = Space.from_record(record["space"], columns, own_metric)
         require(space.mapping or not expansion, "bad parser")
@@ -230,6 +287,7 @@ class Model:
             calibration,
             None if most is None else check_count("max_bytes", most),
             expansion,
+            card,
         )
 
     @cached_property

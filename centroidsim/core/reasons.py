@@ -6,6 +6,7 @@ distances is known, so each has its part of the margin.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from operator import sub
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from ..averages import filled
 from ..data.cells import Row, all_finite
 from ..data.dataset import Dataset
+from ..data.notation import to_number
 from ..data.quantities import with_unit
 from ..features.mapping import RowMap
 from ..features.space import Space
@@ -22,7 +24,7 @@ from ..support.text import printable, short
 from ..unrolled import dots
 
 _MOST_COLUMNS_TO_NAME = 3
-_SHARE_TO_NAME = 0.08
+_SHARE_TO_NAME, _SHARE_TO_NAME_IN_A_MIX = 0.08, 0.35
 _LONGEST_VALUE = 60
 
 
@@ -50,7 +52,8 @@ class Explanation(NamedTuple):
     `titles`, `values`, `typical`, `rival` and `margins` each have an item for every column: its
     name, the query's value, the usual values of the winner and the runner-up, and its part of the
     margin. Under Euclidean and Mahalanobis distance, the margin is between squared distances.
-    `details` says more about some values, such as which part of a date counted.
+    `details` says more about some values, such as which part of a date counted. `shares` says how
+    common a category is in the two classes, and `is_commoner` that the winner has far more rows.
     """
 
     prediction: Any
@@ -63,48 +66,105 @@ class Explanation(NamedTuple):
     margins: list[float]
     confidence: float | None = None
     details: Mapping[int, str] = {}
+    shares: Mapping[int, Sequence[float]] = {}
+    is_commoner: bool = False
 
     @property
     def columns(self) -> list[tuple[str, float]]:
         """Each column's share of all that speaks for the answer, strongest first."""
         order = self._order()
         gains = [max(0.0, self.margins[at]) for at in order]
-        # If every column speaks against the answer, the one that does so least stands for it.
-        gains = gains if sum(gains) else [float(at == order[0]) for at in order]
-        return [(self.titles[at], gain / sum(gains)) for at, gain in zip(order, gains)]
+        total = sum(gains) or 1.0
+        return [(self.titles[at], gain / total) for at, gain in zip(order, gains)]
 
     @property
     def because(self) -> str:
         """The two or three deciding columns, with their values beside the usual ones."""
-        pairs = list(zip(self._order(), self.columns))[:_MOST_COLUMNS_TO_NAME]
-        return "; ".join(
-            self._in_words(at)
-            for n, (at, (_, share)) in enumerate(pairs)
-            if n < 2 and share or share >= _SHARE_TO_NAME
-        )
+        is_outweighed = sum(self.margins) <= 0
+        named: list[str] = []
+        for at, (_, share) in zip(self._order(), self.columns):
+            if not share or len(named) == _MOST_COLUMNS_TO_NAME:
+                break
+            if self._lead(at) < 0:
+                if share >= _SHARE_TO_NAME_IN_A_MIX and not (is_outweighed or self.is_commoner):
+                    named.append(f"{self._value(at)}, taken with the other columns")
+            elif len(named) < 2 or share >= _SHARE_TO_NAME:
+                named.append(self._value(at) + self._beside(at))
+        if not any(self.margins):
+            # Rows of both classes are just like this one, so only how common its values
+            # are can tell.
+            best = sorted(self.shares, key=self._lead, reverse=True)[:2]
+            named = [self._value(at) + self._beside(at) for at in best if self._lead(at) > 0]
+        is_likely = self.confidence is None or self.confidence >= 0.3
+        if self.is_commoner and is_likely and (sum(self.margins) < 0 or not named):
+            named.insert(
+                0,
+                f"class {short(self.prediction)} is far commoner than class "
+                f"{short(self.runner_up)}",
+            )
+        return "; ".join(named) or "no single column speaks for it"
+
+    @property
+    def nearest(self) -> str:
+        """The three nearest rows or centroids, with their labels."""
+        return ", ".join(map(str, self.neighbors[:3]))
 
     def __str__(self) -> str:
         sure = "" if self.confidence is None else f", with confidence {self.confidence:.0%}"
         rival = "" if self.runner_up is None else f"; the runner-up is {short(self.runner_up)}"
-        nearest = ", ".join(map(str, self.neighbors[:3]))
         lines = (
             f"{short(self.prediction)}{sure}{rival}",
             f"because: {self.because}",
-            f"nearest: {nearest}",
+            f"nearest: {self.nearest}",
         )
         return "\n".join(map(printable, lines))
 
     def _order(self) -> list[int]:
         return sorted(range(len(self.margins)), key=lambda at: -self.margins[at])
 
-    def _in_words(self, at: int) -> str:
-        usual = f"usually {short(self.typical[at])}"
-        if self.rival is not None:
-            usual = f"{short(self.prediction)} {short(self.typical[at])}"
-            usual += f", {short(self.runner_up)} {short(self.rival[at])}"
+    def _lead(self, at: int) -> float:
+        """How much more a value, taken alone, is like the winner's than like the runner-up's."""
+        if at in self.shares:
+            return self.shares[at][0] - self.shares[at][1]
+        sides = self.values[at], self.typical[at], (self.rival or self.typical)[at]
+        value, ours, theirs = map(_number_in, sides)
+        if value is None or ours is None or theirs is None:
+            return -float(sides[0] == sides[2] != sides[1])
+        return abs(value - theirs) - abs(value - ours)
+
+    def _value(self, at: int) -> str:
         value = short(self.values[at])
         value = value if len(value) <= _LONGEST_VALUE else value[: _LONGEST_VALUE - 3] + "..."
-        return f"{self.titles[at]} is {value}{self.details.get(at, '')} ({usual})"
+        return f"{self.titles[at]} is {value}{self.details.get(at, '')}"
+
+    def _beside(self, at: int) -> str:
+        """What is usual in a column, as the end of a clause."""
+        ours, theirs, usual = short(self.prediction), short(self.runner_up), self.typical[at]
+        if at in self.shares:
+            return (
+                f", as in {self.shares[at][0]:.0%} of class {ours} and {self.shares[at][1]:.0%} "
+                f"of class {theirs}"
+            )
+        if self.rival is None:
+            return "" if usual is None else f" (usually {short(usual)})"
+        if usual is None or (_number_in(usual) is None and at not in self.details):
+            return (
+                ""
+                if usual is None
+                else (
+                    f" (usually {usual} in class {ours}, and {short(self.rival[at])} in "
+                    f"class {theirs})"
+                )
+            )
+        return f" ({ours} {short(usual)}, {theirs} {short(self.rival[at])})"
+
+
+def _number_in(value: Any) -> float | None:
+    """A number, or the one in a cell that is quoted as it was written."""
+    if type(value) is not str:
+        return value if all_finite([value]) else None
+    found = re.search(r"-?\d[\d,]*\.?\d*(e[-+]?\d+)?", value)
+    return found and to_number(re.sub(r",(?=\d{3})", "", found[0]), None)
 
 
 def with_units(reasons: list[Any], written: Dataset) -> list[Any]:
@@ -137,10 +197,10 @@ class Place(NamedTuple):
     mixed: Row = ()
 
 
-def places_of(data: Dataset, space: Space) -> list[Place]:
+def places_of(data: Dataset, space: Space, keep_gaps: bool = False) -> list[Place]:
     """The place of each row of a checked table."""
-    if not space.mapping:
-        return [Place(point) for point in space.points(data)]
+    if not (space.mapping and space.mapping.axes):
+        return [Place(point) for point in space.points(data, keep_gaps)]
     sides = space.mapping.direct, space.mapping.mixed
     return list(
         map(Place, *(RowMap(side).points(data) if side else [()] * len(data) for side in sides))

@@ -12,7 +12,7 @@ from .labels import check_labels
 from .rows import aligned, check_names, refuse_flat, rows_of
 from .schema import Schema
 
-_FOR_EACH_ROW = ("y", "lines", "names", "row_numbers", "cells")
+_FOR_EACH_ROW = ("y", "lines", "names", "row_numbers", "cells", "groups")
 
 
 class Extra(NamedTuple):
@@ -44,6 +44,13 @@ class Dataset(Sequence[Row]):
     row_numbers: Sequence[int] | None = None
     cells: list[Sequence[str]] | None = None
     """Each row as its file has it, if the job that read it writes it back."""
+    groups: list[Any] | None = None
+    """Rows of one group, such as one patient's, are held out together. None is no group.
+
+    If there is no list at all, the rows are searched for signs of groups."""
+    names_are_ids = False
+    sampled_share = 1.0
+    """The share of a large file's rows that these are."""
     notes: list[str]
     extras: Sequence[Extra] = ()
     source: Schema | None = None

@@ -14,7 +14,7 @@ DATE, DURATION, NUMBER_LIST, PROSE = "date", "duration", "list", "free text"
 
 
 class Schema(NamedTuple):
-    """`features`, `text` and `label` are positions in the file. A saved model carries one.
+    """`features`, `text`, `label` and `group` are positions in the file. A saved model carries one.
 
     By position, `units` has the unit of each column of numbers that has one, and `kinds` says which
     columns of text are not categories.
@@ -32,6 +32,7 @@ class Schema(NamedTuple):
     units: Mapping[int, str] = {}
     kinds: Mapping[int, str] = {}
     date_order: str | None = None
+    group: int | None = None
 
     def key(self, at: int) -> str | int:
         """A column's name, or its index if it has none."""
@@ -90,7 +91,9 @@ class Schema(NamedTuple):
         units, kinds = (
             {at: str(x) for at, x in pairs if x} for pairs in cast(Any, (self.units, self.kinds))
         )
-        check_positions([0 if self.label is None else self.label, *units, *kinds], width)
+        check_positions(
+            [0 if self.label is None else self.label, self.group or 0, *units, *kinds], width
+        )
         check_choice("date_order", self.date_order, (None, *DATE_ORDERS))
         return self._replace(units=units, kinds=kinds)
 

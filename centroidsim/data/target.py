@@ -13,6 +13,7 @@ from .dataset import Dataset
 from .labels import sort
 
 CLASSES, AMOUNTS = "classes", "numbers"
+ACCURACY, BALANCED, R_SQUARED = "accuracy", "balanced accuracy", "R\u00b2"
 
 
 class Target(NamedTuple):
@@ -41,6 +42,16 @@ class Target(NamedTuple):
         return Target(
             pick(self.values, rows), self.classes, self.weights and pick(self.weights, rows)
         )
+
+
+def one_class(size: int) -> Target:
+    """The target of so many rows that have no labels."""
+    return Target([0] * size, [0])
+
+
+def measure_for(is_amounts: bool, scoring: str | None = None) -> str:
+    """The name of the score that suits the labels and the user's choice."""
+    return R_SQUARED if is_amounts else BALANCED if scoring == "balanced" else ACCURACY
 
 
 def labelled(

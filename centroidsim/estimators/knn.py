@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..core.heads import Average, Vote, check_voters
+from ..core.heads import Average, Vote, check_voters, least_amount
 from ..core.memory import Neighbors
 from ..core.model import Model
 from ..data.arrays import notes_arrays
@@ -123,4 +123,6 @@ class KNeighborsRegressor(_Knn, Regressor):
 
             fold = fold or training_set(data, target).whole
             trend = fold.shared(discriminant_axes).stretched(share * fold.training.deviation)
-        return self._keep_rows(data, target, Average(k, self.weights, trend))
+        return self._keep_rows(
+            data, target, Average(k, self.weights, trend, least_amount(target.values))
+        )

@@ -18,7 +18,7 @@ from ..errors import CentroidsimError, brief, listing, require
 from ..metrics import Metric
 from ..support.records import Record
 from .base import Estimator, undone
-from .predictors import Regressor, explanation_of
+from .predictors import Predictor, Regressor, explanation_of
 
 _FOR_VALUES = "decision_function", "predict_proba", "score_samples", "transform"
 _FOR_ROWS = "answers", "predict", "predict_with_distance", "score", *_FOR_VALUES
@@ -139,7 +139,7 @@ class Pipeline(Estimator):
         """The prediction for one row, with the user's own columns that decided it."""
         return explanation_of(self, x)
 
-    def explain_all(self, X: Any) -> list[Any]:
+    def explain_all(self, X: Any, *, chance_of: Any = None) -> list[Any]:
         """The explanation of each row, or None for one that gets no prediction."""
         *steps, last = self._own_steps()
         from ..core.reasons import with_units
@@ -148,7 +148,7 @@ class Pipeline(Estimator):
         sources: Sequence[int] = range(len(data.X[0]))
         for step in steps:
             rows, sources = step.transform(rows), pick(sources, step.sources())
-        found, titles = last.explain_all(rows), self.fitted_columns().titles()
+        found, titles = last.explain_all(rows, chance_of=chance_of), self.fitted_columns().titles()
         for at, reason in enumerate(found):
             if reason:
                 parts = grouped(reason.margins, sources)
@@ -160,6 +160,8 @@ class Pipeline(Estimator):
                     rival=reason.rival and undone(steps, reason.rival),
                     margins=[sum(parts.get(column, ())) for column in range(len(titles))],
                 )
+        if (card := last.fitted_model().card) and card.has_steps:
+            found = list(map(card.compared, found))
         return with_units(found, data)
 
     def training_rows(self) -> Dataset | None:
@@ -178,6 +180,8 @@ class Pipeline(Estimator):
         for before, after in zip(flat, flat[1:]):
             width = len(before.get_feature_names_out())
             require(width == after.n_features_in_, "the steps do not fit together")
+        if isinstance(flat[-1], Predictor) and (card := model_of(pipeline).card) and card.has_steps:
+            card.check(flat[0].n_features_in_, flat[0].n_features_in_)
         return pipeline
 
     @property
@@ -239,9 +243,10 @@ class Pipeline(Estimator):
         data = X
         for step in steps:
             data = step.transform(_input_for(step, data))
-        return self._in_kind(
-            method, X, getattr(last, method)(_input_for(last, data), *args, **kwargs)
-        )
+        result = getattr(last, method)(_input_for(last, data), *args, **kwargs)
+        if method == "answers" and steps and (card := model_of(last).card) and card.has_steps:
+            return card.flagged(result, described_rows(self, X))
+        return self._in_kind(method, X, result)
 
     def _on_one_row(self, method: str, x: Any) -> Any:
         *steps, last = self._working
@@ -345,4 +350,14 @@ def _input_for(step: Any, data: Any) -> Any:
 
 def model_of(estimator: Any) -> Model:
     """The fitted model of a predictor, or of the one that ends a pipeline."""
-    return cast(Model, steps_of(estimator)[-1].fitted_model())
+    last = steps_of(estimator)[-1]
+    if not isinstance(last, Predictor):
+        raise CentroidsimError(f"the model is a {type(last).__name__}, which cannot predict")
+    return last.fitted_model()
+
+
+def described_rows(estimator: Any, X: Any) -> Dataset:
+    """Rows that a user passed, in the columns that the estimator's card describes."""
+    if steps_of(estimator)[:-1]:
+        return check_table(X, estimator.fitted_columns(), ANY, no_copy=True)
+    return model_of(estimator).table(X)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..averages import present
 from ..core.heads import Answers, Average, Nearest, Vote
-from ..core.memory import Neighbors
+from ..core.memory import Neighbors, group_code
 from ..core.model import Model
 from ..data.arrays import Labels, is_array, labels_array, values_array, values_in_kind
 from ..data.cells import ANY, AS_WRITTEN
@@ -69,20 +69,26 @@ class Predictor(Estimator):
         found = self.fitted_model().outcome(self._table(X), n_jobs=self.n_jobs)
         return list(zip(found.predictions, found.distances))
 
-    def answers(self, X: Any) -> Answers:
-        """The predictions for some rows, with their distances and what is known of their worth."""
-        return self.fitted_model().answers(self._table(X), self.n_jobs)
+    def answers(self, X: Any, *, chance_of: Any = None) -> Answers:
+        """The predictions for some rows, with their distances and what is known of their worth.
+
+        `chance_of` names a class, whose chance in each row is then given too.
+        """
+        return self.fitted_model().answers(self._table(X), self.n_jobs, chance_of)
 
     def explain(self, x: Any) -> Explanation:
         """The prediction for one row, with the columns that decided it."""
         return explanation_of(self, x)
 
-    def explain_all(self, X: Any) -> list[Explanation | None]:
-        """The explanation of each row, or None for one that gets no prediction."""
+    def explain_all(self, X: Any, *, chance_of: Any = None) -> list[Explanation | None]:
+        """The explanation of each row, or None for one that gets no prediction.
+
+        `chance_of` names a class, and the explanations then say what speaks for that one.
+        """
         from ..core.reasons import with_units
 
         written = check_table(X, self.fitted_columns(), AS_WRITTEN)
-        return with_units(self.fitted_model().explain(written, self.n_jobs), written)
+        return with_units(self.fitted_model().explain(written, self.n_jobs, chance_of), written)
 
     @property
     def metric_(self) -> Metric:
@@ -111,10 +117,7 @@ class Predictor(Estimator):
         kept = self.training_rows(before)
         if kept is None:
             return super().update(chunks)
-        data = kept.replace(X=list(kept.X), y=kept.y and list(kept.y), names=None, row_numbers=None)
-        for chunk in chunks:
-            data.extend(chunk)
-        data.names = kept.names and [*kept.names, *[None] * (len(data) - len(kept))]
+        data = _with_new_rows(kept, chunks)
         for step in before:
             data = step.fit_transform(data)
         new = cast(Any, self).fit(data).fitted_model()
@@ -122,6 +125,7 @@ class Predictor(Estimator):
             calibration=new.calibration or old.calibration,
             max_bytes=old.max_bytes,
             expansion=old.expansion,
+            card=new.card or old.card,
         )
 
     def categories(self) -> dict[int, list[str]]:
@@ -230,7 +234,7 @@ class Clusterer(Predictor):
         """Fit, and give each row's cluster."""
         return self.fit(X, sample_weight=sample_weight).labels_.copy()
 
-    def explain_all(self, X: Any) -> list[Explanation | None]:
+    def explain_all(self, X: Any, *, chance_of: Any = None) -> list[Explanation | None]:
         raise CentroidsimError(f"a {type(self).__name__} gives no reasons")
 
     @staticmethod
@@ -270,6 +274,29 @@ class FittedClassifier(_Chosen, ProbabilisticClassifier):
 
 class FittedRegressor(_Chosen, Regressor):
     """The `best_` of an `AutoRegressor`, where no other class describes it."""
+
+
+def _with_new_rows(kept: Dataset, chunks: Iterable[Dataset]) -> Dataset:
+    """The rows that a model keeps, and as large a share of the new ones as those are of theirs."""
+    from ..support.randomness import generator
+
+    parts, random = [kept], generator(0)
+    for chunk in chunks:
+        rows = [row for row in range(len(chunk)) if random.random() < kept.sampled_share]
+        parts.append(chunk.only(rows))
+    if kept.newest_first:
+        parts.append(parts.pop(0))
+
+    def joined(name: str) -> list[Any]:
+        return [x for part in parts for x in getattr(part, name) or [None] * len(part)]
+
+    return kept.replace(
+        X=joined("X"),
+        y=kept.y and joined("y"),
+        names=kept.names and joined("names"),
+        groups=kept.groups and list(map(group_code, joined("groups"))),
+        row_numbers=None,
+    )
 
 
 def holder_of(model: Model) -> Predictor:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from math import sqrt
 from typing import Any, NamedTuple
 
 from ..averages import mean_and_deviation
-from ..data.labels import in_order
-from ..errors import CentroidsimError, Message, brief, listing
-from ..selection.scores import R_SQUARED, confusion_matrix, labels_of, recalls, score_in_words
+from ..core.card import Card
+from ..data.target import R_SQUARED
+from ..errors import CentroidsimError, DataWarning, Message
+from ..selection.describing import columns_that_matter
+from ..selection.scores import confusion_matrix, labels_of, recalls, score_in_words
 from ..support.text import figure, printable, table_lines
+from .remarks import remarks_on
 
-_MOST_CLASSES_TO_SHOW = 50
+_MOST_CLASSES_TO_SHOW, _MOST_COLUMNS_TO_NAME = 50, 5
 
 
 class Ranked(NamedTuple):
@@ -37,7 +39,8 @@ class Report:
     """The result of `evaluate`. It prints as the command's report, and shows in a notebook.
 
     `ranking` starts with the winner and ends with the baseline. `truth` and `predictions` are the
-    winner's test rows. `remarks` are warnings, and `failures` is what could not run.
+    winner's test rows. `remarks` are warnings, and `failures` is what could not run. With two
+    classes, `auc` says how well the winner ranks the rows.
     """
 
     def __init__(
@@ -54,6 +57,8 @@ class Report:
         self.truth, self.predictions = truth, predictions
         self.score, self.baseline = ranking[0].score, ranking[-1].score
         self.score_for_each_k: Callable[[], dict[int, float]] = dict
+        self.auc: float | None = None
+        self.chosen_k: int | None = None
         self.leaks: list[str | int] = []
         self.failures: dict[str, CentroidsimError] = {}
 
@@ -65,20 +70,12 @@ class Report:
     @property
     def remarks(self) -> list[str]:
         """What should worry the reader, in plain sentences."""
-        found = [
-            f"Column {brief(key)} alone gives the label away. "
-            "If new rows will not have it, leave it out."
-            for key in self.leaks
-        ]
-        if self.score - self.baseline <= self._standard_error():
-            found.append(
-                "Nothing clearly beats the baseline: these columns say little about the label."
-            )
-        if self.measure != R_SQUARED and (
-            missed := in_order(set(self.truth) - set(self.predictions))
-        ):
-            found.append(f"The winner never predicted the class {listing(missed)}.")
-        return found
+        return list(map(str, self._warnings()))
+
+    @cached_property
+    def columns(self) -> list[tuple[str, float]]:
+        """Each column's share of all that speaks for the winner's answers, largest first."""
+        return columns_that_matter(self.model)
 
     def sections(self, word: Callable[[Message], str] = str) -> list[str | ReportTable]:
         """The lines and tables of the report, with "" between its parts. `word` words an error."""
@@ -98,8 +95,19 @@ class Report:
     def sentences(self, word: Callable[[Message], str] = str) -> list[str]:
         """The winner, the remarks and the failures."""
         verdict = score_in_words(self.measure, self.score, self.baseline)
+        lines = [f"The best is {self.description}; {verdict}."]
+        if any(line.score > self.score for line in self.ranking[1:-1]):
+            lines = [
+                f"The chosen model is {self.description}; {verdict}.",
+                "Another scored higher on these rows. The choice also weighs how sure each "
+                "answer was, which leaves less to luck.",
+            ]
+        if self.auc is not None:
+            lines.append(
+                f"Its AUC is {self.auc:.3f}, where 0.5 is chance and 1 ranks every row rightly."
+            )
         failed = [f"cannot run {name}: {word(error)}" for name, error in self.failures.items()]
-        return [f"The best is {self.description}; {verdict}.", *self.remarks, *failed]
+        return [*lines, *columns_in_words(self.columns), *map(word, self._warnings()), *failed]
 
     def __str__(self) -> str:
         parts = self.sections()
@@ -136,8 +144,16 @@ class Report:
         title = "confusion matrix, with the true class in rows and the prediction in columns:"
         return ["", title, "", ReportTable(["", *names, "   recall", "precision"], rows)]
 
-    def _standard_error(self) -> float:
-        """How far chance alone may move the score."""
-        if self.measure == R_SQUARED:
-            return 0.02
-        return sqrt(self.baseline * (1 - self.baseline) / len(self.truth)) * 1.5
+    def _warnings(self) -> list[DataWarning]:
+        card = Card(self.description, self.measure, self.score, self.baseline)
+        return remarks_on(card, self.truth, self.predictions, self.leaks, self.auc)
+
+
+def columns_in_words(columns: list[tuple[str, float]]) -> list[str]:
+    """A sentence on the columns that matter most, if any do."""
+    named = [
+        f"{title} ({share:.0%})"
+        for title, share in columns[:_MOST_COLUMNS_TO_NAME]
+        if share >= 0.02
+    ]
+    return [f"The columns that matter most: {', '.join(named)}."] if named else []

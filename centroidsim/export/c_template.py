@@ -398,6 +398,12 @@ static inline float model_predict_with_distance(const float *row, float *distanc
 @if slope
     for (int at = $first_extra; at < $values; at++) total += model_slope(at - $first_extra) * point[at];
 @end
+@if largest_log
+    total = expf(total < $largest_log ? total : $largest_log);
+@end
+@if never_negative
+    if (total < 0) return 0;
+@end
     return total;
 @end
 }

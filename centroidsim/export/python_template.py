@@ -338,7 +338,14 @@ def predict_with_distance(row):
 @if slope
     total += votes * weigh(SLOPE, 0, point, $first_extra, len(SLOPE))
 @end
-    return total / votes, to_distance(first)
+    total /= votes
+@if largest_log
+    total = 2.718281828459045 ** min(total, $largest_log)
+@end
+@if never_negative
+    total = max(total, 0.0)
+@end
+    return total, to_distance(first)
 @end
 @end
 @end

@@ -7,7 +7,7 @@ from math import inf
 from string import Template
 from typing import Any
 
-from ..core.heads import Average, Monitor, Nearest, Vote
+from ..core.heads import LARGEST_LOG, Average, Monitor, Nearest, Vote
 from .program import Program
 from .tables import Tables
 
@@ -45,6 +45,8 @@ def facts_of(program: Program, tables: Tables) -> dict[str, Any]:
         "learns": bool(program.counts),
         "votes": isinstance(head, Vote),
         "averages": isinstance(head, Average),
+        "largest_log": isinstance(head, Average) and head.is_log and LARGEST_LOG,
+        "never_negative": isinstance(head, Average) and head.least == 0,
         "monitors": isinstance(head, Monitor),
     }
     limit = inf

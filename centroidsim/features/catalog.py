@@ -51,10 +51,11 @@ class Learner(Distance):
 
 
 gower, standardized = Learner("gower", "scaled"), Learner("standardized", "scaled")
+robust = Learner("robust", "scaled")
 mahalanobis = Learner("mahalanobis", "whitened")
 relevance = Learner("relevance", "relevance", needs_labels=True)
 discriminant = Learner("discriminant", "relevance", needs_labels=True)
-LEARNERS = [gower, standardized, mahalanobis, relevance, discriminant]
+LEARNERS = [gower, standardized, robust, mahalanobis, relevance, discriminant]
 ONE_HOT = ("euclidean on one-hot", "manhattan on one-hot")
 """These give the distances that one-hot columns would, without making the columns."""
 

@@ -15,7 +15,7 @@ from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
-from ..data.target import Target
+from ..data.target import Target, one_class
 from .algebra import Matrix, inner
 from .basic import Category, Feature, Line, NumberFeature
 from .mapping import RowMap
@@ -157,6 +157,8 @@ class Fold:
         tally = Counter(pick(training.classes, self.rows))
         self.counts: list[Any] = [tally[number] for number in range(training.class_count)]
         self._shared: dict[object, object] = {}
+        self.weights: dict[tuple[int, int], float] = {}
+        """The weight of each variable's features, once they have been learned or settled."""
 
     def shared(self, make: Callable[[Fold], T]) -> T:
         """What a function makes of this fold. It is made once, however many candidates ask."""
@@ -259,6 +261,6 @@ class WeightedFold(Fold):
 
 def training_set(data: Dataset, target: Target | None) -> TrainingSet:
     """The training set of a checked table. With no target, all its rows are one class."""
-    target = target or Target([0] * len(data), [0])
+    target = target or one_class(len(data))
     order = row_order(data, target)
     return TrainingSet(data.share(order), target.take(order))

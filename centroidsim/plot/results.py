@@ -61,14 +61,21 @@ def confusion_plot(y_true: Any, y_pred: Any, *, title: str | None = None) -> Fig
 
 
 def score_plot(
-    scores: Mapping[int, float], *, y_name: str = "score", title: str | None = None
+    scores: Mapping[int, float],
+    *,
+    y_name: str = "score",
+    title: str | None = None,
+    chosen: int | None = None,
 ) -> Figure:
-    """A score against k, with the best ringed."""
+    """A score against k, with the best ringed, or else the k that was `chosen` if it is there."""
     points = check_points(sorted(dict(scores).items()), Columns(2), NUMBERS)
     chart = Chart(points, "k", y_name, whole_x=True)
     chart.trace(points, COLOURS[0])
     chart.add(points, style_for(0), y_name)
-    chart.add([max(points, key=itemgetter(1))], NEIGHBOR_STYLE, "best")
+    if chosen is None:
+        chart.add([max(points, key=itemgetter(1))], NEIGHBOR_STYLE, "best")
+    elif chosen in scores:
+        chart.add([(chosen, scores[chosen])], NEIGHBOR_STYLE, "chosen")
     return chart.finish(title, ())
 
 

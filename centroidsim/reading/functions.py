@@ -39,6 +39,7 @@ def read_csv(
     names: str | int | None = None,
     label_by_file: bool = False,
     date_order: str | None = None,
+    group: str | int | None = "auto",
 ) -> Dataset:
     """Read a table from a path, an open text file or several. Columns are given by name or index.
 

@@ -71,9 +71,12 @@ def by_name(names: list[str], trained: Schema, may_lack: bool = False) -> Schema
     counts = Counter(titles)
     for name in (titles[at] for at in found if counts[titles[at]] > 1):
         raise CsvError("the column name is repeated", "rename one", column=name)
-    label = None if trained.label is None else loose_name(str(trained.key(trained.label)))
-    places = {loose_name(title): at for at, title in enumerate(titles)}
-    return _moved(trained, len(names), found, places.get(label or ""))._replace(names=names)
+    places = {loose_name(title): at for at, title in enumerate(titles[: len(names)])}
+    label, group = (
+        None if at is None else places.get(loose_name(str(trained.key(at))))
+        for at in (trained.label, trained.group)
+    )
+    return _moved(trained, len(names), found, label)._replace(names=names, group=group)
 
 
 def by_width(row: list[str], trained: Schema) -> Schema | None:
@@ -192,6 +195,7 @@ def _moved(trained: Schema, width: int, features: list[int], label: int | None) 
         label=label,
         units=units,
         kinds=kinds,
+        group=None,
     )
 
 

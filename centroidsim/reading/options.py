@@ -33,6 +33,7 @@ class Options(NamedTuple):
     names: Any = None
     label_by_file: bool = False
     date_order: str | None = None
+    group: Any = "auto"
 
     def checked(self) -> Options:
         """The same choices, with one value made into a list wherever several are allowed."""
@@ -68,6 +69,7 @@ class Options(NamedTuple):
         mentioned = [
             self.label,
             self.names,
+            self.group,
             *(self.features or ()),
             *self.ignore,
             *self.categorical,

@@ -91,6 +91,7 @@ def infer_plan(text: Text, options: Options, labelled: bool = True) -> Plan:
         {c.at: c.unit for c in numeric if c.unit},
         roles.kinds,
         options.date_order,
+        roles.group,
     )
     notes = [*(["JSON Lines"] if text.is_json else layout_notes(schema, layout)), *roles.notes]
     possible_header = data.lines[0] if layout.names is None and options.header == "auto" else None

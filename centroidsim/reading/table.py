@@ -21,7 +21,7 @@ from ..data.target import AMOUNTS, CLASSES
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
 from .classes import CASE_REMEDY, Classes, says_totals
-from .convert import Converter, gap_fault, texts_for
+from .convert import Converter, Texts, gap_fault, texts_for
 from .infer.label_choice import LabelChoice
 from .infer.markers import probable_marker
 from .infer.profiles import EMPTY
@@ -79,6 +79,7 @@ class Table:
         key = plan.schema.key(plan.schema.label or 0)
         self._classes = Classes(key, roles.label.by_position, options, plan.known_labels)
         self._texts = {at: texts_for(plan.schema, at, (), options.case) for at in plan.extras}
+        self._groups, self._file_name = Texts(plan.schema.na_values), name
         self._losses = Losses(options, plan.possible_header)
 
     @property
@@ -172,6 +173,7 @@ class Table:
                     y=chunk.y,
                     lines=chunk.lines,
                     names=first.names and [None] * count,
+                    groups=first.groups and (chunk.groups or [None] * count),
                     row_numbers=range(self._rows_seen, self._rows_seen + count),
                     extras=[a._replace(cells=b.cells) for a, b in zip(first.extras, chunk.extras)],
                 )
@@ -202,7 +204,7 @@ class Table:
         elif self._file_label:
             labels = [self._file_label] * len(rows)
         self._check_guesses(raw, lines, faults)
-        chunk = self._dataset(list(zip(*features)), labels, lines, raw if extras else None)
+        chunk = self._dataset(list(zip(*features)), labels, lines, raw, extras)
         blank = {row for row in _maybe_blank(raw, faults) if is_blank(rows[row])}
         columns = list(zip(self.schema.features, features)) * (self._options.missing != "keep")
         if label is not None and labels and not all(labels):
@@ -222,7 +224,7 @@ class Table:
         )
 
     def _dataset(
-        self, X: list[Any], y: Any, lines: Sequence[int], raw: list[Sequence[str]] | None
+        self, X: list[Any], y: Any, lines: Sequence[int], raw: list[Sequence[str]], extras: bool
     ) -> Dataset:
         schema, roles = self.schema, self._roles
         data = Dataset.trusted(
@@ -236,17 +238,22 @@ class Table:
             source=schema,
             in_time_order=bool(roles.time_order),
             newest_first=roles.time_order < 0,
+            names_are_ids=roles.names_are_ids,
             task=AMOUNTS
             if self.plan.amounts
             else CLASSES
             if self._options.task == "auto" or self._file_label
             else None,
         )
-        if raw and self.keeps_cells:
+        if schema.group is not None:
+            data.groups = self._groups.of(raw[schema.group])
+        elif self._file_label or self._options.group is None:
+            data.groups = [self._options.group and self._file_name] * len(X)
+        if extras and self.keeps_cells:
             data.cells = list(zip(*raw))
-        if raw and roles.name is not None:
+        if extras and roles.name is not None:
             data.names = [plain_text(cell) or None for cell in raw[roles.name]]
-        if raw:
+        if extras:
             data.extras = [
                 Extra(
                     bisect_left(schema.features, at),

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from math import inf
 from typing import Any, TypeVar, cast
 
-from ..core.heads import WEIGHTS
+from ..core.heads import WEIGHTS, Average, least_amount
 from ..core.memory import Neighbors
 from ..core.model import Model
 from ..data.arrays import notes_arrays
@@ -15,15 +14,16 @@ from ..data.checks import check_table
 from ..data.columns import Columns
 from ..data.dataset import Dataset
 from ..data.schema import Schema
-from ..data.target import AMOUNTS, CLASSES
-from ..errors import check_choice, check_count, check_number, counted, require
+from ..data.target import AMOUNTS, CLASSES, measure_for
+from ..errors import check_choice, check_count, counted, require
 from ..estimators.predictors import Predictor, ProbabilisticClassifier, Regressor
+from ..features.dependence import arranged, with_groups
 from ..metrics import Metric
 from ..reading.tasks import with_target
 from ..support.parallel import processes
 from ..support.records import Record
 from .choosing import refuse_too_few, try_families
-from .scores import SCORERS, measure_for
+from .describing import describe
 from .settings import CENTROID, KNN, Settings
 from .trials import Trials
 
@@ -35,13 +35,14 @@ class Auto(Predictor):
 
     `score_` comes from rows whose labels had no part in fitting or choosing, and `baseline_` is
     the score of always giving the same answer. With `max_bytes`, only models whose tables in C take
-    no more are tried.
+    no more are tried. With `ordered`, the rows are a log, and are tested without shuffling.
     """
 
     model: str
     n_neighbors: int | None
     weights: str
     max_bytes: int | None
+    ordered: bool
     random_state: int | None
     best_: Any
     description_: str
@@ -49,20 +50,25 @@ class Auto(Predictor):
     baseline_: float
 
     @notes_arrays
-    def fit(self: A, X: Any, y: Any = None) -> A:
-        """Try the candidates, and fit the best on all the rows."""
-        self.fit_trials(X, y)
+    def fit(self: A, X: Any, y: Any = None, *, groups: Any = None) -> A:
+        """Try the candidates, and fit the best on all the rows.
+
+        Rows with the same item in `groups`, such as one patient's, are held out together.
+        """
+        self.fit_trials(X, y, groups)
         return self
 
-    def fit_trials(self, X: Any, y: Any = None) -> Trials:
+    def fit_trials(self, X: Any, y: Any = None, groups: Any = None) -> Trials:
         """Fit, and give every candidate's results."""
         is_amounts = self._role == "regressor"
         data = check_table(
             X.with_all_columns() if isinstance(X, Dataset) and X.extras else X, cells=MIXED
         )
-        data, target = with_target(data, y, AMOUNTS if is_amounts else CLASSES)
+        data, target = with_target(with_groups(data, groups), y, AMOUNTS if is_amounts else CLASSES)
         settings, expansion = self._settings(len(data), is_amounts), None
         refuse_too_few(target)
+        data.in_time_order |= settings.ordered
+        given, (data, target) = data.groups, arranged(data, target)
         if data.source.kinds if data.source else data.text_columns():
             from ..features.expansion import Expansion
             from .columns import choose_parsers
@@ -72,8 +78,10 @@ class Auto(Predictor):
                 data = expansion.apply(data)
         with processes(self.n_jobs):
             trials = try_families(data, target, settings)
-        winner, score = trials.best(), SCORERS[measure_for(is_amounts, settings.scoring)]
-        best = winner.fit(trials.training.whole, data)
+        winner, measure = trials.best(), measure_for(is_amounts, settings.scoring)
+        best = winner.fit(trials.training.whole, data.replace(groups=given))
+        if isinstance(head := best.fitted_model().head, Average):
+            best.amend(head=head._replace(least=least_amount(target.values)))
         imputes = bool(best.fitted_model().space.mapping)
         best.amend(
             calibration=trials.calibration(winner)._replace(imputes=imputes),
@@ -85,13 +93,8 @@ class Auto(Predictor):
             from ..export.tables import table_bytes
 
             description += f", in {counted(table_bytes(best), 'byte')}"
-        self._set_fitted(
-            best.fitted_columns(),
-            best_=best,
-            description_=description,
-            score_=score(trials.truth, trials.fair_predictions()),
-            baseline_=score(trials.truth, trials.baseline),
-        )
+        describe(best, trials.training.data, trials.card(description, measure))
+        self._hold_best(best)
         return trials
 
     def fitted_model(self) -> Model:
@@ -101,7 +104,7 @@ class Auto(Predictor):
 
     def amend(self, **parts: Any) -> None:
         self.best_.amend(**parts)
-        self._set_fitted(self.best_.fitted_columns())
+        self._hold_best(self.best_)
 
     def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
         """A winner that keeps its rows is chosen again. Any other keeps its score."""
@@ -133,13 +136,18 @@ class Auto(Predictor):
         settings._replace(weights=None).check(is_amounts)
         return settings
 
-    def _state(self) -> Record:
-        return Record(
-            best=self.best_,
-            description=self.description_,
-            score=self.score_,
-            baseline=self.baseline_,
+    def _hold_best(self, best: Any) -> None:
+        description, _, score, baseline = best.fitted_model().card[:4]
+        self._set_fitted(
+            best.fitted_columns(),
+            best_=best,
+            description_=description,
+            score_=score,
+            baseline_=baseline,
         )
+
+    def _state(self) -> Record:
+        return Record(best=self.best_)
 
     def _restore(self, columns: Columns, state: Record, metric: str | Metric | None) -> None:
         best = state["best"]
@@ -148,14 +156,9 @@ class Auto(Predictor):
             columns.are_those_of(best.fitted_columns()) and best.fitted_model().calibration,
             "bad model",
         )
-        score, baseline = (check_number(name, state[name], -inf) for name in ("score", "baseline"))
-        self._set_fitted(
-            best.fitted_columns(),
-            best_=best,
-            description_=str(state["description"]),
-            score_=score,
-            baseline_=baseline,
-        )
+        card = best.fitted_model().card
+        require(card and not card.has_steps and None not in card[:4], "bad model")
+        self._hold_best(best)
 
 
 class AutoClassifier(Auto, ProbabilisticClassifier):
@@ -177,6 +180,7 @@ class AutoClassifier(Auto, ProbabilisticClassifier):
         weights: str = "linear",
         scoring: str = "accuracy",
         max_bytes: int | None = None,
+        ordered: bool = False,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -185,6 +189,7 @@ class AutoClassifier(Auto, ProbabilisticClassifier):
         self.weights = weights
         self.scoring = scoring
         self.max_bytes = max_bytes
+        self.ordered = ordered
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -204,6 +209,7 @@ class AutoRegressor(Auto, Regressor):
         n_neighbors: int | None = None,
         weights: str = "linear",
         max_bytes: int | None = None,
+        ordered: bool = False,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -211,6 +217,7 @@ class AutoRegressor(Auto, Regressor):
         self.n_neighbors = n_neighbors
         self.weights = weights
         self.max_bytes = max_bytes
+        self.ordered = ordered
         self.random_state = random_state
         self.n_jobs = n_jobs
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from operator import attrgetter
 
 from ..data.columns import pick
@@ -10,19 +11,19 @@ from ..data.labels import grouped
 from ..data.sampling import sampled_rows
 from ..data.target import Target
 from ..errors import CentroidsimError, too_few_bytes
+from ..features.folds import FOLDS, with_folds
 from ..features.ordering import row_order
 from ..features.training import Fold
 from ..support.randomness import generator
 from .candidate import Candidate, Name
 from .families import FAMILIES
-from .folds import FOLDS, with_folds
 from .scores import refuse_one_class
 from .settings import Settings
 from .trials import Trials, cross_predict
 
 MOST_ROWS = 20_000
 """Larger tables are studied through a seeded sample."""
-_ROWS_TO_TEST = 2000
+_ROWS_TO_TEST, _RARE_ROWS_TO_TEST = 2000, 150
 # A small table misses a fifth of its rows badly, and can afford twice the folds.
 _CELLS_FOR_TEN_FOLDS = 6000
 
@@ -42,7 +43,7 @@ def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
         data.share(order),
         target.take(order),
         random.randrange(2**32),
-        most=_ROWS_TO_TEST,
+        most=_rows_to_test(target),
         count=count,
     )
     if not training.variables:
@@ -52,6 +53,14 @@ def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
         candidates = _within_bytes(candidates, training.whole, data, settings)
     families = list(grouped(candidates, map(type, candidates)).values())
     return cross_predict(families, training, settings.is_balanced).raise_any_failure()
+
+
+def _rows_to_test(target: Target) -> int:
+    """More than usual, if that would hold too few of the rows that are not of the
+    commonest class."""
+    size = len(target.values)
+    rare = size if target.is_amounts else size - max(Counter(target.values).values())
+    return min(max(_ROWS_TO_TEST, _RARE_ROWS_TO_TEST * size // rare), MOST_ROWS // 2)
 
 
 def _within_bytes(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import compress
@@ -12,7 +13,7 @@ from ..averages import present
 from ..data.cells import as_list
 from ..data.columns import pick
 from ..data.labels import accuracy, check_comparable, check_labels, grouped, in_order, r_squared
-from ..data.target import check_weights
+from ..data.target import ACCURACY, BALANCED, R_SQUARED, check_weights
 from ..errors import CentroidsimError, brief
 
 MAX_CLASSES = 5_000
@@ -42,17 +43,18 @@ def balanced_accuracy(truth: Sequence[Any], predicted: Sequence[Any]) -> float:
     return sum(found.values()) / len(found)
 
 
-ACCURACY, BALANCED, R_SQUARED = "accuracy", "balanced accuracy", "R\u00b2"
+def area_under_curve(truth: Sequence[bool], scores: Sequence[float]) -> float | None:
+    """The AUC: how often a true row has a higher score than a false one. A tie counts as half."""
+    others = sorted(score for score, is_true in zip(scores, truth) if not is_true)
+    wins = [bisect_left(others, x) + bisect_right(others, x) for x in compress(scores, truth)]
+    return sum(wins) / (2 * len(wins) * len(others)) if wins and others else None
+
+
 SCORERS: dict[str, Callable[[Sequence[Any], Sequence[Any]], float]] = {
     ACCURACY: accuracy,
     BALANCED: balanced_accuracy,
     R_SQUARED: r_squared,
 }
-
-
-def measure_for(is_amounts: bool, scoring: str | None = None) -> str:
-    """Which of `SCORERS` suits the labels and the user's choice."""
-    return R_SQUARED if is_amounts else BALANCED if scoring == "balanced" else ACCURACY
 
 
 def shown_score(measure: str, score: float) -> str:

@@ -8,7 +8,6 @@ from functools import partial
 from itertools import groupby
 from math import sqrt
 from operator import sub
-from random import Random
 from typing import List, TypeVar
 
 from ..averages import mean_and_deviation, present
@@ -19,9 +18,9 @@ from ..data.labels import grouped
 from ..data.target import Target
 from ..features.algebra import inner
 from ..features.basic import Line
+from ..features.folds import FOLDS, assign_folds
 from ..features.training import Fold, TrainingSet
 from .families.neighbors import KnnCandidate
-from .folds import FOLDS, assign_folds
 from .settings import Settings
 
 K = TypeVar("K")
@@ -50,9 +49,8 @@ class Screen:
                 (range(a), range(a, b)) for a, b in zip(cuts, cuts[1:])
             ]
         else:
-            order = Random(0).sample(range(size), size)
-            parts = [order[n::FOLDS] for n in range(FOLDS)]
-            self._splits = [(sorted(set(order).difference(part)), part) for part in parts]
+            parts = grouped(range(size), assign_folds(data, target, FOLDS, False, 1)).values()
+            self._splits = [(sorted(set(range(size)).difference(part)), part) for part in parts]
         # If the classes were recorded one after another, the time would only give them away.
         runs = len(list(groupby(target.values)))
         if self._is_log and runs < 3 * len(target.classes or ()):

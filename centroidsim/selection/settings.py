@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     scoring: str | None = None
     max_bytes: int | None = None
     random_state: int | None = 0
+    ordered: bool = False
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Settings:
@@ -42,6 +43,7 @@ class Settings(NamedTuple):
         """Refuse settings that do not go together, or that do not suit the labels."""
         check_choice("model", self.model, (None, CENTROID, KNN))
         check_choice("scoring", self.scoring, (None, "accuracy", "balanced"))
+        check_choice("ordered", self.ordered, (False, True))
         is_centroid = self.model == CENTROID or not (self.model or self.learns or is_amounts)
         if is_amounts and self.scoring:
             raise CentroidsimError("amounts are scored by R squared", "leave out {scoring}")

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
 from ..data.cells import ANY
 from ..data.checks import check_table, labels_for
-from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..errors import CentroidsimError, brief, check_number
+from ..features.folds import shuffled_classes
 from ..support.randomness import generator
 
 
@@ -65,13 +64,6 @@ def _test_count(test_size: Any, size: int) -> int:
             f"test_size must leave rows on both sides; got {brief(test_size)} for {size} rows"
         )
     return count
-
-
-def shuffled_classes(labels: Sequence[Any], random_state: int | None) -> list[list[int]]:
-    """The numbers of each class's rows, in a random order."""
-    rows = list(range(len(labels)))
-    generator(random_state).shuffle(rows)
-    return list(grouped(rows, pick(labels, rows)).values())
 
 
 def _stratified(classes: list[list[int]], count: int) -> tuple[list[int], list[int]]:

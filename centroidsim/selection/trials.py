@@ -11,16 +11,17 @@ from typing import Any, NamedTuple
 
 from ..averages import mean_and_deviation
 from ..core.calibration import Calibration, Confidence, Ranges
-from ..core.heads import Outcome
+from ..core.card import Card
+from ..core.heads import Outcome, at_least, least_amount
 from ..data.columns import pick
 from ..data.labels import accuracy, grouped
 from ..errors import CentroidsimError
+from ..features.folds import FOLDS
 from ..features.training import NEVER_HELD_OUT, Fold, TrainingSet
 from ..support.parallel import parallel_map
 from ..support.progress import with_progress
 from .candidate import Candidate, Name
-from .folds import FOLDS
-from .scores import SCORERS
+from .scores import SCORERS, area_under_curve
 
 
 class Guesses(NamedTuple):
@@ -63,6 +64,21 @@ class Trials(NamedTuple):
         }
         return [chosen[group][at] for at, group in enumerate(self.groups)]
 
+    def auc(self, among: Collection[Candidate] | None = None) -> float | None:
+        """For two classes, how often a row of one is given more of its share than a row of
+        the other."""
+        classes = self.training.target.classes or []
+        chosen = {g: self.guesses[self.best(among, without=g)] for g in set(self.groups)}
+        if len(classes) != 2 or not all(guesses.shares for guesses in chosen.values()):
+            return None
+        shares = [
+            chosen[g].shares[at]
+            if chosen[g].predictions[at] == classes[0]
+            else 1 - chosen[g].shares[at]
+            for at, g in enumerate(self.groups)
+        ]
+        return area_under_curve([label == classes[0] for label in self.truth], shares)
+
     def scores_by_group(self, predictions: list[Any], measure: str) -> list[float]:
         """The score of some predictions in each group."""
         members = grouped(range(len(self.truth)), self.groups).values()
@@ -83,6 +99,14 @@ class Trials(NamedTuple):
         return Confidence.of(
             guesses.predictions, guesses.shares, self.truth, accuracy(self.truth, fair)
         )
+
+    def card(self, description: str, measure: str) -> Card:
+        """The card of the model that these trials chose."""
+        scores = (
+            SCORERS[measure](self.truth, found)
+            for found in (self.fair_predictions(), self.baseline)
+        )
+        return Card(description, measure, next(scores), next(scores))
 
     def raise_any_failure(self) -> Trials:
         """These trials, unless some candidate could not be tried."""
@@ -115,9 +139,17 @@ def cross_predict(
     jobs = [_Job(fold, team) for fold in folds for team in teams]
     results = parallel_map(partial(_run, training, jobs, is_balanced), range(len(jobs)), len(jobs))
     found: dict[Candidate, list[Any]] = defaultdict(list)
-    for outcomes, job in zip(with_progress(results, len(jobs), "trying models, fold"), jobs):
+    learned: list[dict[tuple[int, int], float]] = []
+    for (outcomes, weights), job in zip(
+        with_progress(results, len(jobs), "trying models, fold"), jobs
+    ):
+        learned += filter(None, [weights])
         for candidate, outcome in zip(chain.from_iterable(job.families), outcomes):
             found[candidate].append(outcome)
+    if learned:
+        from ..features.metrics.relevance import pooled_weights
+
+        training.whole.weights = pooled_weights(learned)
     guesses, failures = {}, {}
     for candidate, parts in found.items():
         if errors := [part for part in parts if isinstance(part, CentroidsimError)]:
@@ -144,18 +176,21 @@ class _Tried(NamedTuple):
 
 def _run(
     training: TrainingSet, jobs: list[_Job], is_balanced: bool, at: int
-) -> list[_Tried | CentroidsimError]:
+) -> tuple[list[_Tried | CentroidsimError], dict[tuple[int, int], float]]:
+    """Each candidate's results on a fold, and any weights that were learned there."""
     fold = Fold(training, jobs[at].fold)
     found: list[_Tried | CentroidsimError] = []
     for family in jobs[at].families:
         try:
             outcomes = family[0].trials(family, fold)
+            if training.is_amounts:
+                outcomes = map(partial(at_least, least_amount(training.target.values)), outcomes)
             found += [
                 _Tried(o.predictions, o.shares, _losses(o, fold, is_balanced)) for o in outcomes
             ]
         except CentroidsimError as error:
             found += [error] * len(family)
-    return found
+    return found, fold.weights
 
 
 def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:

@@ -13,11 +13,10 @@ from ..estimators.base import Estimator
 from ..estimators.pipeline import steps_of
 from ..features.catalog import MetricNeeded, resolve
 from ..metrics import Metric
-from ..support.files import write_text
+from ..support.files import MODEL_FORMAT, refuse_other_file, refuse_read_only, write_text
 from ..support.records import Record
 from .values import decode, encode
 
-FORMAT = "centroidsim model"
 VERSION = 4
 MAX_BYTES = 2**30
 _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
@@ -32,7 +31,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     if not isinstance(model, Estimator):
         raise CentroidsimError(f"only centroidsim's own models can be saved; got {brief(model)}")
     document = {
-        "format": FORMAT,
+        "format": MODEL_FORMAT,
         "version": VERSION,
         "source": encode(model.source_),
         "model": encode(model),
@@ -44,6 +43,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     text = "{\n" + ",\n".join(entries) + "\n}\n"
     if len(text) > MAX_BYTES:
         raise CentroidsimError(f"the model is past the limit of {MAX_BYTES:,} bytes")
+    refuse_read_only(path)
+    refuse_other_file(path)
     write_text(path, text)
 
 
@@ -101,7 +102,7 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
             document = json.loads(file.read(size or MAX_BYTES))
     except ValueError:
         raise _NotAModel("this is not a saved model, or it was cut short: it is not JSON") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+    if not isinstance(document, dict) or document.get("format") != MODEL_FORMAT:
         raise _NotAModel("this is not a model saved by centroidsim")
     version = document.get("version")
     if type(version) is int and version > VERSION:

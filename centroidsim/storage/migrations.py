@@ -8,12 +8,14 @@ from typing import Any
 
 from ..averages import Total, mode, typical
 from ..core.calibration import Confidence, Ranges
+from ..core.card import Card
 from ..core.heads import Average, Head, Monitor, Nearest, Vote
 from ..core.memory import categories_in
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import in_order, sort
+from ..data.target import measure_for
 from ..errors import check_count
 from ..estimators.mahalanobis import centers_along, handicaps_of
 from ..estimators.novelty import usual_values_in
@@ -37,12 +39,14 @@ def upgrade(record: Record) -> None:
             else Confidence([], [], curves[0], True)
         )
         calibration.check()
-        record["state"]["best"].amend(
-            calibration=calibration, max_bytes=record["params"].get("max_bytes")
-        )
+        state, params = record["state"], record["params"]
+        measure = measure_for(kind == "AutoRegressor", params.get("scoring"))
+        card = Card(state["description"], measure, state["score"], state["baseline"], classes=[])
+        card._replace(importances=[]).check(0, 0)
+        state["best"].amend(calibration=calibration, max_bytes=params.get("max_bytes"), card=card)
     elif kind in _UPGRADES:
         state = record["state"]
-        state["model"] = model = Record(calibration=None, max_bytes=None, parsers=[])
+        state["model"] = model = Record(calibration=None, max_bytes=None, parsers=[], card=None)
         if "mapping" in state:
             name = record["params"].get(
                 "metric", "mahalanobis" if kind == "MahalanobisCentroid" else "reduced"
@@ -111,6 +115,7 @@ def _prototypes(record: Record, state: Record) -> tuple[Record, Head]:
 
 def _neighbors(record: Record, state: Record) -> tuple[Record, Head]:
     memory = Record({name: state.get(name) for name in ("rows", "labels", "names", "row_numbers")})
+    memory.update(groups=None, time_order=0, sampled_share=1.0)
     params, k = record["params"], record["params"]["n_neighbors"]
     if "limit" in state:
         state["is_thinned"] = "usual_values" in state

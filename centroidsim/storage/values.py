@@ -9,6 +9,9 @@ from typing import Any
 
 from ..averages import Total
 from ..core.calibration import Confidence, Ranges
+from ..core.card import Card
+from ..core.domain import Box, Domain
+from ..core.drift import Shares
 from ..core.heads import HEADS
 from ..data.cells import all_finite, to_builtin
 from ..errors import CentroidsimError, brief
@@ -23,7 +26,19 @@ from ..support.records import Record
 
 _PARTS: dict[str, Any] = {
     kind.__name__: kind
-    for kind in (*FEATURE_KINDS, *PARSER_KINDS, RowMap, Total, *HEADS, Confidence, Ranges)
+    for kind in (
+        *FEATURE_KINDS,
+        *PARSER_KINDS,
+        RowMap,
+        Total,
+        *HEADS,
+        Confidence,
+        Ranges,
+        Card,
+        Domain,
+        Box,
+        Shares,
+    )
 }
 
 

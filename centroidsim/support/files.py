@@ -6,10 +6,13 @@ import errno
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from ..errors import CentroidsimError
+
+MODEL_FORMAT = "centroidsim model"
+_FIRST_BYTES = 200
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -42,6 +45,47 @@ def refuse_read_only(path: str | os.PathLike[str]) -> None:
     """Refuse a file that its owner has protected. Swapping another in would get round that."""
     if os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
+
+
+def holds_model(path: str | os.PathLike[str]) -> bool:
+    """Whether a path is a file that `save` wrote, even one that has since been cut short."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        start = file.read(_FIRST_BYTES)
+    return start.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{" and (
+        MODEL_FORMAT.encode() in start or b'"crc32"' in start
+    )
+
+
+def refuse_other_file(path: str | os.PathLike[str]) -> None:
+    """Refuse to put a model in the place of a table, or of any file of more than a short line."""
+    is_file = os.path.isfile(path) and not _is_stream(os.fspath(path))
+    if is_file and not holds_model(path):
+        with open(path, "rb") as file:
+            start = file.read(_FIRST_BYTES)
+        if len(start) == _FIRST_BYTES or start.strip().splitlines()[1:]:
+            raise CentroidsimError(
+                "the file exists and is not a model", "choose another name", path=os.fspath(path)
+            )
+
+
+@contextmanager
+def only_writer(path: str) -> Iterator[None]:
+    """Keep others who ask in the same way from changing a file meanwhile."""
+    lock = os.path.realpath(path) + ".lock"
+    try:
+        open(lock, "x").close()
+    except FileExistsError:
+        raise CentroidsimError(
+            f"another update is at work on it, or was killed and left {lock} behind",
+            "try again later, or delete that file",
+            path=path,
+        ) from None
+    try:
+        yield
+    finally:
+        os.remove(lock)
 
 
 def _is_stream(path: str) -> bool:

@@ -12,20 +12,22 @@ from ..data.cells import ANY
 from ..data.checks import check_table
 from ..data.dataset import Dataset
 from ..data.labels import check_overlap
-from ..data.target import AMOUNTS, CLASSES, Target
+from ..data.target import AMOUNTS, CLASSES, R_SQUARED, Target, measure_for
 from ..errors import CentroidsimError, check_choice, counted
 from ..estimators.pipeline import steps_of
 from ..estimators.predictors import holder_of
 from ..evaluation.leaks import leaking_columns
 from ..evaluation.report import Ranked, Report
 from ..features.catalog import resolve
+from ..features.dependence import arranged
+from ..features.folds import with_folds, with_test_rows
 from ..features.training import Fold, TrainingSet
 from ..reading.tasks import with_target
 from ..selection.auto import auto_for
 from ..selection.candidate import Candidate, Name
+from ..selection.describing import describe
 from ..selection.families.neighbors import KnnCandidate
-from ..selection.folds import with_folds, with_test_rows
-from ..selection.scores import R_SQUARED, SCORERS, measure_for, refuse_one_class
+from ..selection.scores import SCORERS, refuse_one_class
 from ..selection.settings import CENTROID, KNN, Settings
 from ..selection.trials import Trials, cross_predict
 from ..support.parallel import processes
@@ -85,14 +87,16 @@ def evaluate(
         if settings.learns:
             report = _of_learned(whole, target, settings, tested, _own_columns(data))
         else:
-            report = _of_named(whole, settings, tested or with_folds(whole, target, random_state))
+            report = _of_named(
+                whole, settings, tested or with_folds(*arranged(whole, target), random_state)
+            )
     if tested:
         report.method = f"on {counted(len(report.truth), 'row')} kept for testing"
     else:
         some = f"{len(report.truth):,} of the rows, in " * (len(report.truth) < len(whole))
-        why = " because the file has a timestamp" * data.in_time_order
-        how = f"split in order{why}" if whole.in_time_order else "shuffled and stratified"
-        report.method = f"over {some}{report.method}, {how}"
+        report.method = f"over {some}{report.method}" + " because the file has a timestamp" * (
+            data.in_time_order and not any(data.groups or ())
+        )
     report.leaks = leaking_columns(whole, target)
     return report
 
@@ -113,7 +117,14 @@ def report_plot(report: Report) -> Figure:
             confusion_plot(report.truth, report.predictions, title="The winner's predictions")
         ]
     if scores := report.score_for_each_k():
-        figures.append(score_plot(scores, y_name=report.measure, title="How many neighbours?"))
+        figures.append(
+            score_plot(
+                scores,
+                y_name=report.measure,
+                title="How many neighbours?",
+                chosen=report.chosen_k or 0,
+            )
+        )
     return stacked(figures)
 
 
@@ -153,7 +164,10 @@ def _of_learned(
         }
         more[:0] = starmap(
             _Fitted,
-            {winner: holder_of(auto.fitted_model().replace(expansion=None)), **fitted}.items(),
+            {
+                winner: holder_of(auto.fitted_model().replace(expansion=None, card=None)),
+                **fitted,
+            }.items(),
         )
     else:
         found = {
@@ -168,9 +182,11 @@ def _of_learned(
         last.raise_any_failure()
     report = _report(last, found, measure, winner)
     report.description, report.fit = auto.description_, lambda: auto
+    report.auc = last.auc([c for c in more if c.name == winner]) if tested else trials.auc()
     knn = [c for c in trials.guesses if isinstance(c, KnnCandidate)]
     if knn:
         best = cast(KnnCandidate, trials.best(knn))
+        report.chosen_k = best.k if best is trials.best() else None
         alike = {c.k: c for c in knn if c.name == best.name and c.trend == best.trend}
         report.score_for_each_k = partial(_scores_by_k, alike, trials, measure)
     return report
@@ -215,9 +231,9 @@ def _of_named(data: Dataset, settings: Settings, training: TrainingSet) -> Repor
 
     def fit() -> Any:
         fitted = best.fit(training.whole, data)
-        steps_of(fitted)[-1].amend(
-            calibration=trials._replace(guesses={best: trials.guesses[best]}).calibration(best)
-        )
+        own = trials._replace(guesses={best: trials.guesses[best]})
+        steps_of(fitted)[-1].amend(calibration=own.calibration(best))
+        describe(fitted, data, own.card(best.in_words(fitted), measure))
         return fitted
 
     def scores_by_k() -> dict[int, float]:
@@ -225,7 +241,8 @@ def _of_named(data: Dataset, settings: Settings, training: TrainingSet) -> Repor
         alike = {k: NamedCandidate(knn._replace(n_neighbors=k)) for k in _NAMED_COUNTS}
         return _scores_by_k(alike, cross_predict([[c] for c in alike.values()], training), measure)
 
-    report.fit, report.score_for_each_k = fit, scores_by_k
+    report.fit, report.score_for_each_k, report.auc = fit, scores_by_k, trials.auc([best])
+    report.chosen_k = (settings.n_neighbors or 5) if top.model == KNN else None
     return report
 
 
@@ -242,8 +259,11 @@ def _report(
     order = sorted(lines, key=lambda name: (name != winner, -lines[name].score))
     baseline = Name("mean baseline" if measure == R_SQUARED else "majority baseline", None, None)
     ranking = [*map(lines.__getitem__, order), line(baseline, trials.baseline)]
+    data = trials.training.data
+    how = "split in order" if data.in_time_order else "shuffled and stratified"
+    how = "with related rows kept together" if any(data.groups or ()) else how
     report = Report(
-        measure, f"{len(set(trials.groups))} folds", ranking, trials.truth, found[order[0]]
+        measure, f"{len(set(trials.groups))} folds, {how}", ranking, trials.truth, found[order[0]]
     )
     report.failures = {", ".join(map(str, c.name)): error for c, error in trials.failures.items()}
     return report

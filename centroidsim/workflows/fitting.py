@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
+from ..core.card import Card
 from ..core.heads import Monitor
-from ..core.memory import Means
+from ..core.memory import Means, Neighbors
 from ..data.cells import ANY
 from ..data.checks import check_table
-from ..data.target import AMOUNTS, CLASSES
+from ..data.target import AMOUNTS, CLASSES, measure_for, one_class
 from ..errors import CentroidsimError, check_count, too_few_bytes
 from ..estimators.pipeline import chained, model_of, steps_of
+from ..evaluation.leaks import leaking_columns
+from ..evaluation.remarks import remarks_on
+from ..features.dependence import arranged
+from ..features.folds import with_folds
 from ..metrics import Metric
 from ..reading.options import options_from
 from ..reading.sources import Source
 from ..reading.table import Table, open_table
 from ..reading.tasks import with_target
-from ..selection.folds import with_folds
-from ..selection.scores import SCORERS, measure_for, refuse_one_class, score_in_words
+from ..selection.describing import describe
+from ..selection.scores import refuse_one_class, score_in_words
 from ..selection.settings import Settings
-from ..selection.trials import cross_predict
+from ..selection.trials import Trials, cross_predict
 from ..support.files import Spool
 from ..support.parallel import processes
 from ..support.progress import note, tracked
@@ -44,6 +50,20 @@ class Fitted(NamedTuple):
     score: float | None = None
     baseline: float | None = None
 
+    @classmethod
+    def of(cls, model: Any) -> Fitted:
+        """What a fitted predictor says of itself."""
+        card = model_of(model).card
+        return (
+            cls(model, *card[:4]) if card else cls(model, f"a {type(steps_of(model)[-1]).__name__}")
+        )
+
+    @property
+    def rows_held(self) -> int:
+        """How many training rows the model holds, which anyone who has its file can read."""
+        memory = model_of(self.model).memory
+        return len(memory.rows) if isinstance(memory, Neighbors) else 0
+
     def __str__(self) -> str:
         if not self.measure:
             return f"The model is {self.description}."
@@ -66,6 +86,7 @@ def fit_csv(
     max_distance: float | None = None,
     scoring: str | None = None,
     max_bytes: int | None = None,
+    ordered: bool = False,
     random_state: int | None = 0,
     n_jobs: int | None = None,
     **options: Any,
@@ -74,7 +95,7 @@ def fit_csv(
 
     With `metric`, `scale` or `max_distance` it is the textbook's model. Otherwise the distance, the
     model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
-    With `max_bytes`, its tables in C take no more than that.
+    With `max_bytes`, its tables in C take no more than that. With `ordered`, the rows are a log.
     """
     settings = Settings.among(locals())
     with open_table(source, options_from({"task": "auto", **options})) as table, processes(n_jobs):
@@ -89,7 +110,7 @@ def _learned(table: Table, settings: Settings) -> Fitted:
 
     auto, table.uses_extras = auto_for(settings, table.plan.amounts), settings.max_bytes is None
     with Spool() as spool:
-        auto.fit(data := read_bounded(table, spool))
+        trials = auto.fit_trials(data := read_bounded(table, spool))
         if spool:
             kept = "it keeps those rows"
             if isinstance(auto.best_, MahalanobisCentroid):
@@ -99,8 +120,7 @@ def _learned(table: Table, settings: Settings) -> Fitted:
                 f"the model was chosen on a sample of {len(data):,} of the {table.rows_read:,} "
                 f"rows, and {kept}"
             )
-    measure = measure_for(table.plan.amounts, settings.scoring)
-    return Fitted(auto, auto.description_, measure, auto.score_, auto.baseline_)
+    return _with_warnings(auto, trials)
 
 
 def _named(table: Table, settings: Settings) -> Fitted:
@@ -118,19 +138,33 @@ def _named(table: Table, settings: Settings) -> Fitted:
     data, target = with_target(
         check_table(rows, cells=ANY, no_copy=True), None, AMOUNTS if table.plan.amounts else CLASSES
     )
+    if settings.max_distance is not None and set(model.predict(data)) == {None}:
+        least = min(distance for _, distance in model.predict_with_distance(data))
+        raise CentroidsimError(
+            f"every training row is too far: the nearest is {least:.4g} from its centroid",
+            "raise {max_distance}, or leave it out",
+        )
+    data.in_time_order |= settings.ordered
+    data, target = arranged(data, target)
     try:
         refuse_one_class(target.values)
         trials = cross_predict(
             [[candidate]], with_folds(data, target, settings.random_state, most=_ROWS_TO_SCORE)
         ).raise_any_failure()
     except CentroidsimError:
-        return Fitted(model, candidate.in_words(model), measure)
+        describe(model, data, Card(candidate.in_words(model), measure))
+        return Fitted.of(model)
     last.amend(calibration=trials.calibration(candidate))
-    score, baseline = (
-        SCORERS[measure](trials.truth, found)
-        for found in (trials.fair_predictions(), trials.baseline)
-    )
-    return Fitted(model, candidate.in_words(model), measure, score, baseline)
+    describe(model, data, trials.card(candidate.in_words(model), measure))
+    return _with_warnings(model, trials)
+
+
+def _with_warnings(model: Any, trials: Trials) -> Fitted:
+    training, card = trials.training, cast(Card, model_of(model).card)
+    leaks = leaking_columns(training.data, training.target)
+    for warning in remarks_on(card, trials.truth, trials.fair_predictions(), leaks, trials.auc()):
+        warnings.warn(warning, stacklevel=4)
+    return Fitted.of(model)
 
 
 def _monitor(table: Table, settings: Settings) -> Fitted:
@@ -143,16 +177,20 @@ def _monitor(table: Table, settings: Settings) -> Fitted:
         )
     metric = default_metric(settings.metric, settings.scale)
     data = columns_for(read_bounded(table, None), metric)
-    metric = without_encoding(data, metric)
+    metric, data.in_time_order = (
+        without_encoding(data, metric),
+        data.in_time_order or settings.ordered,
+    )
     k = 5 if settings.n_neighbors is None else settings.n_neighbors
     steps = [*transformers(data, settings.scale, metric), NoveltyDetector(k, metric=metric)]
     monitor = within_bytes(chained(steps).fit(data), settings.max_bytes)
     head, kept = cast(Monitor, model_of(monitor).head), len(model_of(monitor).memory.points)
-    return Fitted(
-        monitor,
+    description = (
         f"a monitor: a row is too far if its mean distance to the {head.k} nearest of {kept:,} rows"
-        f" is over {head.limit:.3g}, as about 1 ordinary row in {min(100, len(data) + 1)} is",
+        f" is over {head.limit:.3g}, as about 1 ordinary row in {min(100, len(data) + 1)} is"
     )
+    describe(monitor, arranged(data, one_class(len(data)))[0], Card(description))
+    return Fitted.of(monitor)
 
 
 def within_bytes(estimator: Any, max_bytes: int | None) -> Any:

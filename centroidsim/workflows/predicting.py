@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import warnings
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from functools import partial
+from itertools import compress
 from math import inf
 from typing import Any, NamedTuple
 
@@ -15,24 +15,25 @@ from ..data.cells import Row, all_finite
 from ..data.columns import Columns, pick, placed
 from ..data.schema import PROSE, Schema
 from ..errors import CentroidsimError, DataWarning, brief, check_number, listing
-from ..estimators.pipeline import chained, model_of, steps_of
-from ..estimators.predictors import Classifier, Clusterer, Predictor, Regressor
+from ..estimators.pipeline import model_of, steps_of
+from ..estimators.predictors import Classifier, Clusterer, Regressor
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text
 from ..reading.vector import vector_as_file
 from ..support.parallel import parallel_map
 from ..support.progress import note, report
+from .checking import BAD_ROW, GAP, OK, TOO_FAR, UNUSUAL_ROW, BatchCheck, without_limits
 from .dates import DateOrders
 
-OK, GAP, BAD_ROW, TOO_FAR = "ok", "gap", "bad row", "too far"
+_MOST_NOTES = 3
 
 
 class Predictions(NamedTuple):
     """Some rows of a file, and their answers, each as a list with an item for every row.
 
     `cells` holds the file's own columns as they were written, under `names`. `answers` holds the
-    columns that are added, by name. `errors` says, by row, why a status is not "ok".
+    columns that are added, by name. `errors` says, by row, why a row has no answer.
     """
 
     names: list[str]
@@ -47,17 +48,19 @@ def predict_csv(
     *,
     max_distance: float | None = None,
     explain: bool = False,
+    chance_of: Any = None,
+    check: BatchCheck | None = None,
     n_jobs: int | None = None,
     **options: Any,
 ) -> Iterator[Predictions]:
     """Answer every row of a file, a batch at a time. No bad row stops the run.
 
     From a pipe, each line is answered as it arrives. `max_distance` replaces the model's own limit.
-    `explain` adds each answer's `Explanation`, under "because".
+    `explain` adds each answer's `Explanation`, under "because". `chance_of` adds that class's
+    "chance", and the explanations then speak for it. A `check` counts the rows as they pass.
     """
     last = steps_of(model)[-1]
-    if not isinstance(last, Predictor):
-        raise CentroidsimError(f"the model is a {type(last).__name__}, which cannot predict")
+    check = check or BatchCheck(model)
     if explain and isinstance(last, Clusterer):
         raise CentroidsimError(f"a {type(last).__name__} gives no reasons", "leave out {explain}")
     limit = inf if max_distance is None else check_number("max_distance", max_distance)
@@ -70,14 +73,16 @@ def predict_csv(
         if isinstance(last, Regressor)
         else ["confidence"] * isinstance(last, Classifier)
     )
-    extras += ["because"] * explain
+    if chance_of is not None:
+        chance_of = last.fitted_model().class_named(chance_of)
+    extras += ["chance"] * (chance_of is not None) + ["because"] * explain
     head = last.fitted_model().head
     is_monitor = isinstance(head, Monitor)
     limit = head.limit if isinstance(head, Monitor) and max_distance is None else limit
-    model = chained([_lenient(step, max_distance) for step in steps_of(model)])
+    model = without_limits(model, *["max_distance"] * (max_distance is not None))
     encodings = dict.fromkeys([reading.encoding, options.get("encoding", trained.encoding)])
     with open_text(source, *encodings, follow=True) as text:
-        waiting: deque[NewRows] = deque()
+        waiting: deque[tuple[NewRows, list[list[Any]]]] = deque()
         feed = Feed(text, reading, trained, known)
         silent = {*feed.absent, *model.fitted_columns().unused}
         if lacking := [titles[at] for at in feed.absent if at not in model.fitted_columns().unused]:
@@ -87,8 +92,8 @@ def predict_csv(
         # A pipe's lines must not wait for later ones, as they would for another process.
         mapper: Any = map if text.live else partial(parallel_map, n_jobs=n_jobs)
         done = 0
-        for answers, errors in mapper(partial(_answers, model, extras), jobs):
-            rows = waiting.popleft()
+        for answers, errors in mapper(partial(_answers, model, extras, chance_of), jobs):
+            rows, features = waiting.popleft()
             done += len(rows.cells[0])
             report(f"predicting: {done:,} rows")
             answers["status"] = _statuses(
@@ -100,30 +105,21 @@ def predict_csv(
                 answers["prediction"] = [
                     {OK: 1, TOO_FAR: -1}.get(status) for status in answers["status"]
                 ]
-            answers["note"] = _notes(rows.features, titles, known_sets, errors, silent)
+            odd = check.add(features, answers["status"])
+            answers["note"] = _notes(rows.features, titles, known_sets, errors, silent, odd)
             order = "prediction", "distance", "status", "note", *extras
             yield Predictions(
                 rows.names, rows.cells, {name: answers[name] for name in order}, errors
             )
 
 
-def _lenient(step: Any, max_distance: float | None) -> Any:
-    """A step that lets a new category through, and has no limit of its own if one is given."""
-    changes: dict[str, Any] = {"handle_unknown": "ignore"}
-    if max_distance is not None:
-        changes["max_distance"] = None
-    return copy(step).set_params(
-        **{name: changes[name] for name in changes.keys() & step.get_params()}
-    )
-
-
 def _noted(
-    batches: Iterable[NewRows], waiting: deque[NewRows], dates: DateOrders
+    batches: Iterable[NewRows], waiting: deque[tuple[NewRows, list[list[Any]]]], dates: DateOrders
 ) -> Iterator[tuple[Any, ...]]:
     """What the model needs of each batch. The rest of it waits here for the answers."""
     for rows in batches:
-        waiting.append(rows)
-        yield dates.settled(rows.features), rows.faults
+        waiting.append((rows, features := dates.settled(rows.features)))
+        yield features, rows.faults
 
 
 def _as_written(reason: Any, cells: Row) -> Any:
@@ -132,19 +128,26 @@ def _as_written(reason: Any, cells: Row) -> Any:
 
 
 def _answers(
-    model: Any, extras: list[str], batch: tuple[list[list[Any]], Mapping[int, CentroidsimError]]
+    model: Any,
+    extras: list[str],
+    chance_of: Any,
+    batch: tuple[list[list[Any]], Mapping[int, CentroidsimError]],
 ) -> tuple[dict[str, list[Any]], dict[int, CentroidsimError]]:
     """The answers, by name, for some features and their faults. A refused row joins the faults."""
     rows, errors = list(zip(*batch[0])), dict(batch[1])
-    names = "prediction", "distance", "confidence", "low", "high"
-    answers: dict[str, list[Any]] = {name: [] for name in (*names[:2], *extras)}
+    names = "prediction", "distance", "confidence", "low", "high", "unusual", "chance"
+    answers: dict[str, list[Any]] = {name: [] for name in (*names[:2], "unusual", *extras)}
     waiting, answered = [[at for at in range(len(rows)) if at not in errors]], []
     while waiting:
         some = waiting.pop()
         try:
-            found = dict(zip(names, model.answers(pick(rows, some)))) if some else {}
+            found = (
+                dict(zip(names, model.answers(pick(rows, some), chance_of=chance_of)))
+                if some
+                else {}
+            )
             if some and "because" in extras:
-                found["because"] = model.explain_all(pick(rows, some))
+                found["because"] = model.explain_all(pick(rows, some), chance_of=chance_of)
         except CentroidsimError as error:
             # Halving the batch finds the rows at fault.
             if len(some) > 1:
@@ -167,6 +170,8 @@ def _statuses(
     """Each row's status. A row that is too far loses its answers in the `withheld` columns."""
     predictions, distances = answers["prediction"], answers["distance"]
     statuses = [OK] * len(predictions)
+    for at in compress(range(len(statuses)), answers["unusual"]) if withheld else ():
+        statuses[at] = UNUSUAL_ROW
     for at in range(len(statuses)) if limit < inf or None in set(predictions) else ():
         if at in errors:
             statuses[at] = BAD_ROW
@@ -186,9 +191,10 @@ def _notes(
     known: dict[int, set[str]],
     errors: Container[int],
     silent: Container[int],
+    odd: dict[int, str],
 ) -> list[str]:
-    """For each row, any gap or new category that its answer had to do without."""
-    notes = [""] * len(columns[0])
+    """For each row, what is `odd` about it, and any gap or new category that it has."""
+    found: dict[int, list[str]] = defaultdict(list, {row: [text] for row, text in odd.items()})
     for at, column in enumerate(columns):
         if at in silent:
             continue
@@ -205,7 +211,11 @@ def _notes(
             text = (
                 gap if column[row] is None else f"new category {brief(column[row])} in {titles[at]}"
             )
-            notes[row] = "" if row in errors else f"{notes[row]}; {text}" if notes[row] else text
+            found[row].append(text)
+    notes = [""] * len(columns[0])
+    for row, texts in found.items():
+        more = [f"and {len(texts) - _MOST_NOTES:,} more"] * (len(texts) > _MOST_NOTES)
+        notes[row] = "" if row in errors else "; ".join(texts[:_MOST_NOTES] + more)
     return notes
 
 

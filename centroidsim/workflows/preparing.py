@@ -46,7 +46,7 @@ def names_after(steps: Sequence[Any], columns: Columns) -> list[str]:
 
 def default_metric(metric: str | Metric | None, scale: str | None) -> str | Metric:
     """The metric that was named; or Euclidean, if a scale was; or else one that needs no units."""
-    return metric or ("euclidean" if scale else "standardized")
+    return metric or ("euclidean" if scale else "robust")
 
 
 def columns_for(data: Dataset, metric: str | Metric) -> Dataset:

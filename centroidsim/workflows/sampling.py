@@ -30,4 +30,4 @@ def read_bounded(table: Table, spool: Spool | None) -> Dataset:
     if sample.share < 1 and len(sample.data) > MOST_ROWS:
         sample.thin_to(MOST_ROWS)
     table.announce()
-    return sample.data.replace(source=table.schema)
+    return sample.data.replace(source=table.schema, sampled_share=sample.share)

@@ -23,5 +23,5 @@ class MissingEvidence(Case):
     def test_and_a_range_holds_both_amounts(self):
         amounts = [10 * (n % 3 == 0) + n % 7 / 100 for n in range(210)]
         found = cs.AutoRegressor().fit(self.rows, amounts).answers(self.asked)
-        holds_both = [low < 0 and high > 10 for low, high in zip(found.lows, found.highs)]
+        holds_both = [low <= 0 and high > 10 for low, high in zip(found.lows, found.highs)]
         self.assertEqual(holds_both, [False, True, True, False])

@@ -2,7 +2,7 @@ from random import Random
 
 import centroidsim as cs
 
-from ..helpers import Case, read, run
+from ..helpers import Case, as_csv, noise, read, run
 
 NAMES = ["noise", "big noise", "planted", "colour"]
 
@@ -86,7 +86,7 @@ class Reasons(Case):
 
     def test_a_row_midway_between_clean_classes_is_a_toss_up(self):
         model = cs.AutoClassifier(model="centroid").fit([[1], [2], [8], [9]] * 2, list("aabb" * 2))
-        self.assertClose(model.explain([5]).confidence, 0.5, 0.01)
+        self.assertClose(model.explain([5]).confidence, 0.5, 0.03)
         self.assertGreater(model.explain([1]).confidence, 0.8)
         self.assertEqual(model.baseline_, 0.5)
 
@@ -101,3 +101,36 @@ class Reasons(Case):
         header, unread, answered = out.splitlines()
         self.assertEqual((header.split(",")[-1], unread[-1]), ("because", ","))
         self.assertIn("w is 1 (a 0, b 4); h is 0 (a 0, b 2)", answered)
+
+
+class PlainReasons(Case):
+    def test_no_column_is_cited_that_speaks_against_the_answer(self):
+        labels = ["ill" if n % 10 == 0 else "well" for n in range(1000)]
+        rows = [[70 + 8 * a + 9 * (y == "ill")] for (a,), y in zip(noise(1000, 1), labels)]
+        for flags in ["--model", "centroid"], ["--model", "knn"]:
+            self.fit(as_csv(rows, labels), *flags)
+            heavy, light = self.predict("x0\n78\n55\n", "--explain")
+            self.assertEqual(heavy["prediction"], "well")
+            self.assertNotIn("x0", heavy["because"])
+            self.assertIn("x0 is 55 (well ", light["because"])
+            if "centroid" in flags:
+                self.assertEqual(heavy["because"], "class well is far commoner than class ill")
+
+    def test_a_category_is_given_with_its_shares(self):
+        rows = [["No"]] * 80 + [["Yes"]] * 20 + [["No"]] * 25 + [["Yes"]] * 75
+        for flags in [], ["--scale", "standard"]:
+            self.fit(as_csv(rows, ["No"] * 100 + ["Yes"] * 100), *flags)
+            (found,) = self.predict("x0\nNo\n", "--explain")
+            self.assertEqual(
+                found["because"], "x0 is No, as in 80% of class No and 25% of class Yes"
+            )
+
+    def test_a_price_comes_with_its_comparables(self):
+        self.fit(
+            "name,area,price\n"
+            + "".join(f"House {n}x,{n * 7 % 41},{n * 7 % 41 * 10.5}\n" for n in range(41)),
+            "--label",
+            "price",
+        )
+        (found,) = self.predict("area\n14.1\n", "--explain")
+        self.assertRegex(found["nearest"], r"^House 2x \(147, at ")

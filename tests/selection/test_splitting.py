@@ -2,7 +2,7 @@ from collections import Counter
 
 import centroidsim as cs
 from centroidsim.data.target import Target
-from centroidsim.selection.folds import assign_folds
+from centroidsim.features.folds import assign_folds
 
 from ..helpers import Case, column
 

@@ -4,7 +4,7 @@ from random import Random
 import centroidsim as cs
 from centroidsim.core.calibration import Confidence, Ranges
 from centroidsim.data.target import Target
-from centroidsim.selection.folds import assign_folds
+from centroidsim.features.folds import assign_folds
 
 from ..helpers import Case, as_csv, noise, read, run
 
@@ -61,13 +61,10 @@ class Honesty(Case):
             self.assertClose(*(sum(side) / len(pairs) for side in zip(*pairs)), absolute=0.05)
 
     def test_calibration_by_hand(self):
-        shares = [0.6] * 40 + [0.7] * 40 + [0.9] * 40
-        right = [1, 0] * 20 + [1, 0, 0, 0] * 10 + [1] * 40
-        low, high = 30.25 / 80.5, 40.25 / 40.5
-        curve = Confidence.of([1] * 120, shares, right, 70 / 120).other
-        self.assertClose(
-            [curve.knots, curve.heights], [[0.5, 0.59, 0.65, 0.9], [low, low, low, high]]
-        )
+        shares = [0.6] * 2000 + [0.75] * 2000 + [0.9] * 2000
+        right = [1, 0] * 1000 + [1, 1, 1, 0, 0] * 400 + [1] * 1980 + [0] * 20
+        (curve,) = Confidence.of([1] * 6000, shares, right, sum(right) / 6000).curves
+        self.assertClose(curve([0.6, 0.75, 0.9]), [0.5, 0.6, 0.99], absolute=0.05)
         ranges = Ranges.of([0] * 99, range(-49, 50))
         self.assertEqual((ranges.low([7]), ranges.high([7])), ([-45], [45]))
 

@@ -1,6 +1,7 @@
 import enum
 import json
 import os
+import re
 from random import Random
 from unittest import mock
 
@@ -78,7 +79,11 @@ class Released(Case):
                     for found, expected in zip(model.answers(rows), answers):
                         self.assertClose(found or [], expected or [], 1e-9)
                     if reasons:
-                        self.assertEqual([e.because for e in model.explain_all(rows)], reasons)
+                        for found, old in zip(model.explain_all(rows), reasons):
+                            # The wording may change, but not the columns or their numbers.
+                            for clause in re.findall(r"\b[wh] is [^;]*\)", found.because):
+                                self.assertIn(clause, old)
+                            self.assertTrue(old.startswith(found.columns[0][0]))
 
     def test_a_small_model_loads_in_little_memory(self):
         need("resource")

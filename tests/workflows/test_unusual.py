@@ -1,6 +1,35 @@
 import centroidsim as cs
 
-from ..helpers import Case, as_text, column, normal, records, run
+from ..helpers import Case, as_text, column, diamonds, noise, normal, read, records, run
+
+
+class WrongRows(Case):
+    def test_glitches_do_not_vouch_for_each_other(self):
+        rows = [[20 + a, 50 + 5 * b, 1013 + 3 * c] for a, b, c in noise(500, 3)] + [[0, 0, 0]] * 6
+        found = cs.outliers(rows)
+        self.assertEqual({row.at for row in found[:6] if row.unusual}, set(range(500, 506)))
+
+    def test_clean_rows_are_seldom_clearly_unusual(self):
+        for width in 1, 2, 3:
+            self.assertLessEqual(sum(row.unusual for row in cs.outliers(noise(2000, width))), 5)
+
+    def test_tenfold_errors_in_the_features_and_in_the_amount(self):
+        rows, wrong = diamonds(2000, 0), range(0, 1800, 60)
+        for n, at in enumerate(wrong):
+            rows[at][(0, 1, 2, 4, 4)[n % 5]] *= 10
+        path = self.file("carat,depth,length,cut,price\n" + as_text(rows))
+        found = records("outliers", path, "--label", "price")
+        self.assertGreaterEqual(sum(row["row"] in wrong for row in found[:30]), 26)
+        self.assertEqual({row["neighbors_label"] for row in found}, {None})
+        self.assertIn("price", [row["column"] for row in found[:30]])
+
+    def test_copies_have_the_same_name(self):
+        people = [f"Person {chr(65 + n)},{20 + n},{150 + n * n % 40}" for n in range(20)]
+        text = "\n".join(["name,age,height", *people, "Another,20,150", people[3]])
+        found = cs.outliers(read(text, label=None))
+        self.assertEqual(
+            [(row.at, row.copy_of) for row in found if row.copy_of is not None], [(21, 3)]
+        )
 
 
 class UnusualRows(Case):

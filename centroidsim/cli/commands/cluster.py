@@ -37,7 +37,7 @@ def configure(parser: arguments.Parser) -> None:
     parser.add_argument(
         "--seed", type=int, default=0, help="for the starts of k-means (default: 0)"
     )
-    arguments.add_metric(parser, "standardized, or euclidean with --scale or a number for --eps")
+    arguments.add_metric(parser, "robust, or euclidean with --scale or a number for --eps")
     arguments.add_scale(parser)
     arguments.add_svg(parser)
     arguments.add_jobs(parser)

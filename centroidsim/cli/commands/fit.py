@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from argparse import Namespace
 
-from ...errors import CentroidsimError, listing
+from ...data.target import R_SQUARED
+from ...errors import CentroidsimError, counted, listing
 from ...reading.sources import Source
-from ...selection.scores import R_SQUARED
+from ...selection.scores import shown_score
 from ...storage import load, save
-from ...workflows.fitting import fit_csv
+from ...support.files import only_writer
+from ...workflows.fitting import Fitted, fit_csv
 from .. import arguments
 from ..arguments import reading_options
 from ..inputs import metric_name, model_options, source_of
-from ..output import print_table
+from ..output import print_facts
 from ..terminal import remark
 
 
@@ -42,24 +43,35 @@ def run(args: Namespace) -> None:
         raise CentroidsimError("say where to save the model", "add -o MODEL")
     fitted = fit_csv(sources, **model_options(args), **reading_options(args))
     save(fitted.model, args.output)
-    facts = {"model": fitted.description, "score": fitted.score, "baseline": fitted.baseline}
-    if args.format == "json":
-        print(json.dumps({**facts, "measure": fitted.measure}))
-    elif args.format == "csv":
-        print_table("csv", [*facts, "measure"], [[*facts.values(), fitted.measure]])
-    else:
+    if not print_facts(args.format, fitted):
         remark(str(fitted))
     classes = fitted.model.classes_ if fitted.measure not in ("", R_SQUARED) else None
-    remark(f"saved {args.output}" + (f", with the classes {listing(classes)}" if classes else ""))
+    remark(
+        f"saved {args.output}"
+        + (f", with the classes {listing(classes)}" if classes else "")
+        + _holding(fitted)
+    )
 
 
 def _update(args: Namespace, sources: list[Source]) -> None:
-    from ...workflows.updating import update_csv
+    from ...workflows.updating import updated
 
     if model_options(args).keys() - {"metric"}:
         raise CentroidsimError(
             "--update keeps the model's settings", "leave the others out, or fit again"
         )
-    model = load(args.update, metric=args.metric and metric_name(args.metric))
-    save(update_csv(model, sources, **reading_options(args)), args.output or args.update)
-    remark(f"saved {args.output or args.update}, with the new rows added")
+    output = args.output or args.update
+    with only_writer(output):
+        model = load(args.update, metric=args.metric and metric_name(args.metric))
+        fitted = updated(model, sources, **reading_options(args))
+        save(fitted.model, output)
+    if not print_facts(args.format, fitted) and fitted.score is not None:
+        remark(
+            f"Before it learned from the new rows, its {fitted.measure} on them was "
+            f"{shown_score(fitted.measure, fitted.score)}."
+        )
+    remark(f"saved {output}, with the new rows added{_holding(fitted)}")
+
+
+def _holding(fitted: Fitted) -> str:
+    return f"; the file holds {counted(fitted.rows_held, 'training row')}" * bool(fitted.rows_held)

@@ -38,7 +38,7 @@ def configure(parser: arguments.Parser) -> None:
         "--queries", metavar="FILE", help="answer each row of this file, by the columns that it has"
     )
     add("-k", type=int, help="how many rows to list (default: 5)")
-    arguments.add_metric(parser, "standardized, or euclidean with --scale")
+    arguments.add_metric(parser, "robust, or euclidean with --scale")
     arguments.add_scale(parser)
     arguments.add_svg(parser)
     arguments.add_jobs(parser)

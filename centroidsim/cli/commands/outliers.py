@@ -24,7 +24,7 @@ def configure(parser: arguments.Parser) -> None:
         type=int,
         help="how many neighbours judge a row (default: 5)",
     )
-    arguments.add_metric(parser, "standardized")
+    arguments.add_metric(parser, "robust")
     arguments.add_scale(parser)
     arguments.add_jobs(parser)
     arguments.add_format(parser)

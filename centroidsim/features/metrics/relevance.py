@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 from math import exp, log, sqrt
 from operator import eq, mul, sub
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...averages import mean_and_deviation
 from ...data.columns import pick
@@ -23,6 +23,7 @@ from ..linear import trend_of, within_curved
 from ..mapping import FittedMetric, RowMap
 from ..training import Fold, training_set
 
+K = TypeVar("K")
 _MOST_COLUMNS = 128
 _MOST_CLASS_SHARES = 6
 # A category's shares start from this many rows of the whole table's.
@@ -83,7 +84,7 @@ def relevant_features(fold: Fold) -> list[Weighted]:
     roots = [sqrt(max(0.0, round(measure(rows, fold.targets), 12))) for rows in groups]
     kept = sorted(sorted(range(len(roots)), key=lambda at: -roots[at])[:_MOST_COLUMNS])
     queries = Random(0).sample(range(len(fold.rows)), min(_QUERIES, len(fold.rows)))
-    found, asked = [], []
+    found, asked, keys = [], [], []
     for at in kept:
         variable, weight = training.variables[at], roots[at] / (max(roots) or 1.0) + _LEAST_WEIGHT
         if variable.single:
@@ -91,6 +92,7 @@ def relevant_features(fold: Fold) -> list[Weighted]:
             features = [(variable.single, pick(values, pick(fold.rows, queries)))]
         else:
             features = _class_shares(variable.column, groups[at], fold, queries)
+        keys += [(at, n) for n in range(len(features))]
         for feature, as_queries in features:
             values = (
                 training.values(feature)
@@ -101,8 +103,22 @@ def relevant_features(fold: Fold) -> list[Weighted]:
             asked.append(as_queries)
     if len(found) < 2 or len(set(fold.targets)) < 2 or len(fold.rows) <= _NEIGHBORS:
         return found
-    weights = _refined(fold, found, queries, asked)
-    return [f._replace(weight=w) for f, w in zip(found, weights) if w >= _WEIGHT_TO_KEEP]
+    if fold.weights.keys().isdisjoint(keys):
+        fold.weights = dict(zip(keys, _refined(fold, found, queries, asked)))
+    weights = [fold.weights.get(key, 0.0) for key in keys]
+    return [
+        f._replace(weight=w) for f, w in zip(found, weights) if w >= _WEIGHT_TO_KEEP * max(weights)
+    ]
+
+
+def pooled_weights(folds: Sequence[Mapping[K, float]]) -> dict[K, float]:
+    """The geometric mean of the weights that some folds learned, with the largest 1.
+
+    Learning them afresh for the final model could give one that is unlike any that was scored.
+    """
+    least, keys = _WEIGHT_TO_KEEP / 2, dict.fromkeys(chain.from_iterable(folds))
+    logs = {key: sum(log(max(w.get(key, 0.0), least)) for w in folds) / len(folds) for key in keys}
+    return {key: exp(mean - max(logs.values())) for key, mean in logs.items()}
 
 
 def axes_weight(

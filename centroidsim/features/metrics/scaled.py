@@ -1,8 +1,16 @@
-"""The metrics that only put the columns on an equal footing: `standardized` and `gower`."""
+"""The metrics that only put the columns on an equal footing: `standardized`, `robust`, `gower`."""
 
 from __future__ import annotations
 
-from ...averages import commonest, is_rounding, mean, mean_and_deviation, present, refuse_vast_span
+from ...averages import (
+    commonest,
+    is_rounding,
+    mean,
+    mean_and_deviation,
+    present,
+    refuse_vast_span,
+    tame_range,
+)
 from ...data.dataset import Dataset
 from ...data.target import Target
 from ..basic import Category, Feature, Line, Lookup
@@ -14,6 +22,7 @@ from ..variables import typed_columns
 def learn(name: str, data: Dataset, target: Target | None) -> FittedMetric:
     """The numbers, in the units that this metric has, and then the categories.
 
+    `robust` leaves glitches out of the mean and the deviation.
     Gower's distance leaves gaps and constant columns out. Otherwise a gap is the usual value.
     """
     columns, text = typed_columns(data), set(data.text_columns())
@@ -33,6 +42,9 @@ def learn(name: str, data: Dataset, target: Target | None) -> FittedMetric:
         elif name == "gower":
             numbers.append(Line(at, low, high - low))
         else:
+            if name == "robust":
+                low, high = tame_range(sorted(values))
+                values = [x for x in values if low <= x <= high]
             numbers.append(Line(at, *mean_and_deviation(values), 0.0))
     mapping = RowMap(numbers + categories + constant * (name == "gower"))
     if name in ONE_HOT:

@@ -9,6 +9,8 @@ _ID_NAMES = ("", "#", "id", "index", "row", "unnamed: 0")
 CLOCK_WORDS = {"timestamp", "date", "datetime", "epoch", "unixtime", "uptime", "millis", "ts"}
 TIME_WORDS = {"time", "elapsed"}
 """These may name a clock, but also a measurement such as a runner's time."""
+_GROUP_WORDS = {"patient", "participant", "recording", "person", "speaker", "volunteer"}
+_CODED_WORDS = {"subject", "subj", "user", "session"}
 _SERIAL_WORDS = {"no", "nr", "num", "number", "seq", "serial", "code"}
 
 
@@ -25,6 +27,14 @@ def names_identifier(name: str) -> bool:
         or loose_name(name).endswith(("_id", " id", "-id", ".id"))
         or name.endswith("Id")
         or (name.endswith("ID") and name[-3:-2].islower())
+    )
+
+
+def names_group(name: str, has_digits: bool) -> bool:
+    """A name such as `patient` or `subject#`. A subject with no number is a school subject."""
+    words = [word for word in words_of(name) if word not in {*_SERIAL_WORDS, "id", "name"}]
+    return len(words) == 1 and (
+        words[0] in _GROUP_WORDS or (has_digits and words[0] in _CODED_WORDS)
     )
 
 

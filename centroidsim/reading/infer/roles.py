@@ -15,7 +15,15 @@ from ...errors import CentroidsimError, CsvError, brief, listing
 from ..convert import two_units
 from ..options import FEW, NEARLY_ALL, Options, name_or_index
 from .label_choice import LabelChoice, choose_label
-from .names import CLOCK_WORDS, TIME_WORDS, names_code, names_identifier, names_label, words_of
+from .names import (
+    CLOCK_WORDS,
+    TIME_WORDS,
+    names_code,
+    names_group,
+    names_identifier,
+    names_label,
+    words_of,
+)
 from .profiles import CATEGORY, EMPTY, MIXED_UNITS, NAME, NUMERIC, PARSED_KINDS, TEXT_KINDS, Profile
 from .sequences import is_identifier, rises_steadily, time_order_of, unix_unit
 
@@ -35,6 +43,7 @@ class Roles(NamedTuple):
 
     `name` is the column that names the rows, and `empty` were left out as empty. `kinds` says
     which text is not categories. `time_order` is 1 for a log, or -1 if its newest row is first.
+    `group` is the column that says which rows belong together.
     """
 
     features: list[int]
@@ -46,6 +55,8 @@ class Roles(NamedTuple):
     kinds: Mapping[int, str] = {}
     time_order: int = 0
     notes: Sequence[str] = ()
+    group: int | None = None
+    names_are_ids: bool = False
 
 
 def assign_roles(
@@ -59,7 +70,9 @@ def assign_roles(
     label = _find([options.label], columns) if is_given and options.label is not None else []
     named = [] if options.names is None else _find([options.names], columns)
     _refuse_overlap(ignored, label, list(dict.fromkeys(chosen + categorical)))
-    taken = {*ignored, *categorical, *chosen, *label, *named}
+    group = _group(options.group, columns, {*label, *chosen, *categorical}, labelled)
+    _refuse_overlap(label, group)
+    taken = {*ignored, *categorical, *chosen, *label, *named, *group}
     others = {c for c in columns if c not in taken and not (auto_label and _named_as_label(c))}
     left_out = {c: why for c in columns if c in others and (why := _never_a_feature(c))}
     free = [c for c in columns if c not in taken and c not in left_out]
@@ -111,6 +124,7 @@ def assign_roles(
     left_out = {c: why for c, why in left_out.items() if c not in used}
     left_out.update({c: c.kind if options.features is None else "not chosen" for c in unused})
     left_out.update(dict.fromkeys(ignored, "ignored"))
+    left_out.update((c, "group") for c in group if c not in used)
     return Roles(
         [c.at for c in features],
         [c.at for c in features if c.kind in TEXT_KINDS or c in categorical or c.at in kinds],
@@ -123,7 +137,27 @@ def assign_roles(
         _notes(
             choice.column, features, grouped(beside, (kinds.get(c.at) for c in beside)), left_out
         ),
+        group[0].at if group else None,
+        bool(name and not named and (name.values or left_out[name] == IDENTIFIER)),
     )
+
+
+def _group(
+    wanted: Any, columns: list[Profile], used: set[Profile], labelled: bool
+) -> list[Profile]:
+    """The column that was named, if any; or one such as `patient`; or an identifier
+    that repeats."""
+    if not (isinstance(wanted, str) and wanted == "auto"):
+        return [] if wanted is None else _find([wanted], columns)
+    found = [c for c in columns if labelled and c.name and c not in used and c.distinct_share < 1]
+    named = [
+        c
+        for c in found
+        if names_group(c.name or "", all(any(map(str.isdecimal, cell)) for cell in c.tally))
+        and (c.is_whole or c.kind in (CATEGORY, NAME))
+        and c is not columns[-1]
+    ]
+    return (named or [c for c in found if c.tally and names_identifier(c.name or "")])[:1]
 
 
 def _find(wanted: Sequence[Any], columns: list[Profile]) -> list[Profile]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..candidate import Candidate
 from .centroids import CentroidCandidate
+from .logarithmic import LogCandidate
 from .neighbors import KnnCandidate
 from .principal import PrincipalCandidate
 from .reduced import ReducedCandidate
@@ -11,6 +12,7 @@ from .reduced import ReducedCandidate
 FAMILIES: list[type[Candidate]] = [
     CentroidCandidate,
     KnnCandidate,
+    LogCandidate,
     PrincipalCandidate,
     ReducedCandidate,
 ]

@@ -75,9 +75,11 @@ class KnnCandidate(Candidate):
         return fitted
 
     def in_words(self, fitted: Any) -> str:
-        mix = " and their most telling mix" * (self.metric == "discriminant")
+        mix = " and on an overall score" * (self.metric == "discriminant")
         count = counted(self.k, "nearest neighbour")
-        return f"the {count} (kNN) on columns weighted by relevance{mix}{_TRENDS[self.trend]}"
+        return (
+            f"the {count} (kNN), judged mostly on the columns that matter{mix}{_TRENDS[self.trend]}"
+        )
 
     def size(self, fold: Fold, data: Dataset) -> int:
         # Each row takes at least a byte, so there may be no need to fit it.

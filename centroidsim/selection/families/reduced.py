@@ -25,9 +25,9 @@ _FOR_CLASSES = {
 }
 _FOR_AMOUNTS = {"mahalanobis": (1,), "discriminant": (12, 400)}
 _MEASURES = {
-    "relevance": "the weighted values of",
-    "mahalanobis": "the most telling mix of",
-    "discriminant": "the weighted values and the most telling mix of",
+    "relevance": "the values of",
+    "mahalanobis": "an overall score from",
+    "discriminant": "the values of, and an overall score from,",
 }
 
 

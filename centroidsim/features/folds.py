@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from heapq import heapreplace
 from random import Random
+from typing import Any
 
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..data.target import Target
 from ..errors import CentroidsimError
-from ..features.ordering import pattern_of
-from ..features.training import NEVER_HELD_OUT, TrainingSet
 from ..reading.tasks import with_target
-from .splitting import shuffled_classes
+from ..support.randomness import generator
+from .ordering import pattern_of
+from .training import NEVER_HELD_OUT, TrainingSet
 
 FOLDS = 5
 _ROWS_FOR_EVERY_FOLD = 8000
@@ -22,11 +24,13 @@ _ROWS_FOR_EVERY_FOLD = 8000
 def assign_folds(
     data: Dataset, target: Target, count: int, ordered: bool, random_state: int | None
 ) -> list[int]:
-    """Each row's fold, of up to `count`. Each has its share of a class, and copies stay together.
+    """Each row's fold, of up to `count`. Each has its share of a class.
 
-    If `ordered`, a fold is a stretch of each class.
+    A group stays together, and so do copies. If `ordered`, a fold is a stretch of each class.
     """
-    groups = [[row] for row in range(len(data))] if ordered else _copies(data)
+    groups = _groups(data, target) or (
+        [[row] for row in range(len(data))] if ordered else _copies(data)
+    )
     strata = [0 if target.is_amounts else target.values[rows[0]] for rows in groups]
     classes = (
         grouped(range(len(groups)), strata).values()
@@ -36,7 +40,10 @@ def assign_folds(
     assigned, sizes = [0] * len(data), [0] * min(count, len(groups))
     for numbers in classes:
         # Each group, largest first, goes to the fold with least of this class, then least of all.
-        members, turns = sorted(pick(groups, numbers), key=len, reverse=True), []
+        members, turns = (
+            sorted(pick(groups, numbers), key=lambda rows: -len(rows) * (not ordered)),
+            [],
+        )
         queue = sorted((0, size, fold) for fold, size in enumerate(sizes))
         for rows in members:
             own, size, fold = queue[0]
@@ -60,7 +67,7 @@ def with_folds(
     """The table in `count` folds. A large one gets more, of which enough for about `most` rows are
     held out, because testing on more would cost time and change little."""
     size, most, ordered = len(data), most or len(data), data.in_time_order
-    if ordered and target.is_amounts:
+    if ordered and target.is_amounts and not _groups(data, target):
         return _forward(data, target, min(size // 2, 2 * most), count)
     count = max(count, size // (2 * most if ordered else most))
     assigned = assign_folds(data, target, count, ordered, random_state)
@@ -70,6 +77,13 @@ def with_folds(
     return TrainingSet(
         data, target, [fold if fold >= first else NEVER_HELD_OUT for fold in assigned]
     )
+
+
+def shuffled_classes(labels: Sequence[Any], random_state: int | None) -> list[list[int]]:
+    """The numbers of each class's rows, in a random order."""
+    rows = list(range(len(labels)))
+    generator(random_state).shuffle(rows)
+    return list(grouped(rows, pick(labels, rows)).values())
 
 
 def _forward(data: Dataset, target: Target, later: int, count: int) -> TrainingSet:
@@ -93,6 +107,21 @@ def with_test_rows(data: Dataset, test: Dataset, task: str) -> TrainingSet:
     return TrainingSet(
         *with_target(both, None, task), [NEVER_HELD_OUT] * len(data) + [0] * len(test)
     )
+
+
+def _groups(data: Dataset, target: Target) -> list[list[int]]:
+    """The rows in their groups, if they have some. A class with only one group could not be tested
+    in that way, so its rows go alone, as do those with no group."""
+    if not data.groups:
+        return []
+    labels = [0] * len(data) if target.is_amounts else target.values
+    lone = {label for label, own in grouped(data.groups, labels).items() if len(set(own)) == 1}
+    keys = [
+        (row,) if group is None or label in lone else group
+        for row, (group, label) in enumerate(zip(data.groups, labels))
+    ]
+    groups = list(grouped(range(len(data)), keys).values())
+    return groups if len(groups) < len(data) else []
 
 
 def _copies(data: Dataset) -> list[list[int]]:

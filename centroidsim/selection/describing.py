@@ -1,0 +1,89 @@
+"""Writing a fitted model's card: its score, where its rows lay, and the columns that matter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from ..core.card import Card
+from ..core.domain import Domain
+from ..core.drift import Shares
+from ..core.memory import Neighbors
+from ..core.model import Model
+from ..data.cells import is_hashable
+from ..data.columns import pick
+from ..data.dataset import Dataset
+from ..data.labels import grouped
+from ..data.target import Target, one_class
+from ..estimators.base import through, undone
+from ..estimators.pipeline import model_of, steps_of
+from ..features.folds import FOLDS, assign_folds
+from ..features.parsers import Date
+
+_ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN = 100, 5000
+
+
+def describe(estimator: Any, data: Dataset, card: Card, folds: Sequence[int] | None = None) -> None:
+    """Give a fitted predictor this card, with what its training rows show.
+
+    `data` is in the columns that go into any steps, or else in those that the model measures.
+    """
+    model, has_steps = model_of(estimator), bool(steps_of(estimator)[:-1])
+    target = Target(data.y or [], list(model.classes)) if model.classes else one_class(len(data))
+    folds = folds or assign_folds(data, target, FOLDS, data.in_time_order, 0)
+    columns, cells = described_columns(model, data), list(zip(*data.X))
+    is_dependent = data.in_time_order or any(data.groups or ())
+    parts = list(grouped(range(len(data)), folds).values()) if is_dependent else []
+    card = card._replace(
+        domain=Domain.of(data, columns, target.values, folds),
+        shares=[Shares.of(at, cells[at], parts) for at in columns],
+        has_steps=has_steps,
+    )
+    if model.classes:
+        sources = model.expansion.sources if model.expansion else range(len(cells))
+        parsed = model.expansion.parsers if model.expansion else {}
+        text = [
+            at for at in data.text_columns() if sources[at] not in parsed and is_hashable(cells[at])
+        ]
+        card = card.with_class_shares(data, text)
+        card = card._replace(
+            class_shares=[f._replace(column=sources[f.column]) for f in card.class_shares]
+        )
+    if not isinstance(model.memory, Neighbors):
+        card = card._replace(importances=_importances(estimator, data))
+    steps_of(estimator)[-1].amend(card=card)
+
+
+def described_columns(model: Model, data: Dataset) -> list[int]:
+    """The columns that should stay as they were. Time moves on, so a date's parts need not."""
+    if not (expansion := model.expansion):
+        return list(range(len(data.X[0])))
+    return [
+        at
+        for at, source in enumerate(expansion.sources)
+        if not isinstance(expansion.parsers.get(source), Date)
+    ]
+
+
+def columns_that_matter(estimator: Any) -> list[tuple[str, float]]:
+    """Each column's share of all that speaks for a fitted model's answers, largest first."""
+    model, columns = model_of(estimator), estimator.fitted_columns()
+    totals = model.card.importances if model.card else ()
+    if not totals:
+        rows = [undone(steps_of(estimator)[:-1], row) for row in model.memory.rows]
+        totals = _importances(estimator, Dataset.trusted(rows, has_gaps=True))
+    whole = sum(max(0.0, total) for total in totals)
+    shares = [(title, total / whole) for title, total in zip(columns.titles(), totals) if total > 0]
+    return sorted(shares, key=lambda pair: -pair[1])
+
+
+def _importances(estimator: Any, data: Dataset) -> list[float]:
+    steps, model = steps_of(estimator)[:-1], model_of(estimator)
+    most = max(5, min(_ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN // model.space.columns.width))
+    rows = Random(0).sample(data.X, min(most, len(data)))
+    sources: Sequence[int] = range(estimator.fitted_columns().width)
+    for step in steps:
+        sources = pick(sources, step.sources())
+    parts = grouped(model.importances(model.space.table(through(steps, rows))), sources)
+    return [round(sum(parts.get(at, ())), 6) for at in range(estimator.fitted_columns().width)]
