@@ -5,8 +5,8 @@ Terms are added left to right in plain loops, because `sum` rounds differently f
 
 from __future__ import annotations
 
-from math import pi, sqrt
-from typing import Any, Callable, Sequence
+from math import fsum, pi, sqrt
+from typing import Any, Callable, Mapping, Sequence
 
 Vector = Sequence[float]
 Formula = Callable[[Vector, Vector], float]
@@ -93,6 +93,11 @@ def jaccard(a: Vector, b: Vector) -> float:
             if x != y:
                 differ += 1
     return differ / either if either else 0.0
+
+
+def sparse_dot(a: Mapping[Any, float], b: Mapping[Any, float]) -> float:
+    """The dot product of vectors that list only some terms. `fsum` makes their order not matter."""
+    return fsum([a[term] * b[term] for term in a.keys() & b.keys()])
 
 
 def mixed_euclidean(a: Sequence[Any], b: Sequence[Any], numbers: int, mismatch: float) -> float:

@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from functools import partial
-from math import inf
+from math import fsum, inf
 from typing import Any, Callable, List, Protocol, Union, runtime_checkable
 
 from . import formulas
-from .data.cells import ANY, BITS, DIRECTIONS, NUMBERS, CellRule, Row, all_finite, check_pair
+from .data.cells import ANY, BITS, DIRECTIONS, ITEMS, NUMBERS, CellRule, Row, all_finite, check_pair
+from .data.items import (
+    Item,
+    Sparse,
+    box_of,
+    sparse_cosine_distance,
+    sparse_direction,
+    sparse_jaccard,
+    sparse_mode,
+    unboxed,
+)
+from .data.labels import sort
 from .errors import CentroidsimError, brief, check_choice, check_number
 from .formulas import Formula
 
 Center = Union[str, Callable[[List[Row]], Row]]
-CENTERS = ("mean", "median", "mode", "direction")
+CENTERS = ("mean", "median", "mode", "direction", "medoid")
 
 
+_ROWS_FOR_A_MEDOID = 500
 ROUNDING = 1e-10
 """Distances that differ by less than this share tie, as 5.1 - 5.0 and 5.2 - 5.1 should."""
 
@@ -23,6 +35,12 @@ ROUNDING = 1e-10
 def tied(distance: float) -> float:
     """The largest distance that differs from this one only by rounding."""
     return distance * (1 + ROUNDING if distance > 0 else 1 - ROUNDING)
+
+
+def medoid(distance: Formula, rows: list[Row]) -> Row:
+    """The row that is nearest to the rest. Of very many, an even sample stands for all."""
+    rows = sort(rows)[:: 1 + (len(rows) - 1) // _ROWS_FOR_A_MEDOID]
+    return min(rows, key=lambda center: fsum([distance(row, center) for row in rows]))
 
 
 @runtime_checkable
@@ -75,19 +93,22 @@ class Distance:
         self.owner = owner
         self.cells = cells
         self.family = family or name
-        self.center = center
-        self.class_center = class_center
+        self.medoid: Center = partial(medoid, self.formula)
+        self.center = self.medoid if center == "medoid" else center
+        self.class_center = self.medoid if class_center == "medoid" else class_center
         self.symmetric = symmetric
         self.sum_of_terms = sum_of_terms
         self.root = root
         self.numbers = numbers
         self.mismatch = mismatch
         # Rows that point the same way can be this far apart after rounding.
-        self.slack = 1e-15 if self.family in ("cosine", "angle") else 0.0
+        self.slack = 1e-15 if self.family in ("cosine", "angle", "sparse cosine") else 0.0
 
     def __call__(self, a: Any, b: Any) -> float:
         if self.family == "jaccard":
             a, b = sets_as_bits(a, b)
+        elif self.cells.takes_counts:
+            a, b = counts_as_vectors(a, b)
         elif self.family == "hamming" and isinstance(a, (str, bytes)) and type(a) is type(b):
             a, b = list(a), list(b)
         return self.formula(*check_pair(a, b, self.cells))
@@ -102,8 +123,8 @@ class Distance:
 
     @property
     def compares_text(self) -> bool:
-        """Whether it is one of ours that takes categories as they are, with no encoding."""
-        return self.builtin and not self.cells.numeric
+        """Whether it takes categories as they are, with no encoding."""
+        return not self.cells.numeric
 
     @property
     def knows_columns(self) -> bool:
@@ -143,7 +164,9 @@ class Distance:
 
     def ask_owner(self, firsts: Sequence[Row], seconds: Sequence[Row]) -> list[float]:
         """A user's metric on many pairs, with its answers checked together if they are plain."""
-        answers = list(map(self.owner, firsts, seconds))
+        answers: list[Any] = (
+            [None] if firsts and box_of(firsts[0]) else list(map(self.owner, firsts, seconds))
+        )
         if all_finite(answers):
             return list(map(float, answers))
         return list(map(self.formula, firsts, seconds))
@@ -177,6 +200,16 @@ hamming = Distance(
 jaccard = Distance("jaccard", formulas.jaccard, BITS, center="mode", class_center="mode")
 
 BUILTIN = {m.name: m for m in (euclidean, manhattan, chebyshev, cosine, angle, hamming, jaccard)}
+SPARSE = {
+    f"sparse {name}": Distance(
+        name, formula, cells, family=f"sparse {name}", center=c, class_center=c
+    )
+    for name, formula, cells, c in (
+        ("cosine", sparse_cosine_distance, ANY, sparse_direction),
+        ("jaccard", sparse_jaccard, ANY, sparse_mode),
+    )
+}
+"""The forms of two metrics for rows that each hold one sparse vector."""
 
 
 def minkowski(p: float) -> Distance:
@@ -200,7 +233,33 @@ def sets_as_bits(a: Any, b: Any) -> tuple[Any, Any]:
     return [item in a for item in items], [item in b for item in items]
 
 
-def as_distance(metric: Any, name: str) -> Distance:
+def counts_as_vectors(a: Any, b: Any) -> tuple[Any, Any]:
+    """Two Counters, or sets, as vectors over all of their terms. Anything else as it is."""
+    if not (isinstance(a, (Mapping, Set)) and isinstance(b, (Mapping, Set))):
+        return a, b
+    a, b = Sparse.of(a), Sparse.of(b)
+    terms = list({**a, **b}) or [None]
+    return [a.get(term, 0.0) for term in terms], [b.get(term, 0.0) for term in terms]
+
+
+def suited_to(metric: Distance, box: type | None, has_text: bool = False) -> Distance:
+    """The metric for rows that are in such a box, or that cannot be averaged since they
+    have text."""
+    if metric.family in SPARSE or metric.mapping:
+        return metric
+    if box is Sparse:
+        if f"sparse {metric.family}" not in SPARSE:
+            raise CentroidsimError(
+                f"{metric.name} takes no sparse vectors", "use cosine or jaccard"
+            )
+        return SPARSE[f"sparse {metric.family}"]
+    if metric.builtin or not (box or has_text):
+        return metric
+    center = getattr(metric.owner, "center", "medoid")
+    return as_distance(metric.owner, metric.name, box is Item, center)
+
+
+def as_distance(metric: Any, name: str, opens_items: bool = False, center: Any = None) -> Distance:
     """The Distance for a metric that a user passed, to be known by this name."""
     if isinstance(metric, Distance):
         return metric
@@ -213,13 +272,15 @@ def as_distance(metric: Any, name: str) -> Distance:
             f"{metric.__name__} is a similarity, so it would pick the farthest row",
             f'use metric="{metric.distance_instead}"',
         )
-    center = getattr(metric, "center", "mean")
+    center = center or getattr(metric, "center", "mean")
+    if opens_items and callable(center):
+        center = partial(_center_of_items, center)
     if not callable(center):
         check_choice("a metric's center, unless it is a function,", center, CENTERS)
     return Distance(
         name,
-        partial(_ask_user_metric, metric),
-        ANY,
+        partial(_ask_about_items if opens_items else _ask_user_metric, metric),
+        ITEMS,
         family="user",
         center=center,
         class_center=center,
@@ -239,6 +300,14 @@ def _ask_user_metric(metric: Metric, a: Row, b: Row) -> float:
     raise CentroidsimError(
         f"the metric must return a number, but gave {brief(answer)} for {brief(a)} and {brief(b)}"
     )
+
+
+def _ask_about_items(metric: Metric, a: Row, b: Row) -> float:
+    return _ask_user_metric(metric, a[0].value, b[0].value)
+
+
+def _center_of_items(center: Callable[[list[Any]], Any], rows: list[Row]) -> Row:
+    return [Item(center(list(map(unboxed, rows))))]
 
 
 def _parts(metric: Any) -> object:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import Any
 
 from . import formulas
 from .data.cells import BITS, DIRECTIONS, NUMBERS, Row, check_pair, check_vector
 from .errors import CentroidsimError, check_number
-from .metrics import minkowski, sets_as_bits
+from .metrics import counts_as_vectors, minkowski, sets_as_bits
 
 
 def dot(a: Row, b: Row) -> float:
@@ -42,13 +42,15 @@ def acos(x: float) -> float:
     return formulas.acos(x)
 
 
-def cosine_similarity(a: Row, b: Row) -> float:
+def cosine_similarity(a: Row | Mapping[Any, float], b: Row | Mapping[Any, float]) -> float:
     """1 for the same direction, 0 for a right angle, -1 for opposite directions.
+
+    Two Counters are vectors over all of their terms.
 
     >>> cosine_similarity([3, 4], [1, 0])
     0.6
     """
-    return formulas.safe_cosine_similarity(*check_pair(a, b, DIRECTIONS))
+    return formulas.safe_cosine_similarity(*check_pair(*counts_as_vectors(a, b), DIRECTIONS))
 
 
 def jaccard_similarity(a: Row | Set[Any], b: Row | Set[Any]) -> float:

@@ -221,3 +221,21 @@ def diamonds(count, seed):
             ]
         )
     return rows
+
+
+TOPICS = {
+    "sport": "goal match team score coach league referee stadium".split(),
+    "food": "bread cheese recipe oven butter salad dinner kitchen".split(),
+    "money": "loan bank interest credit budget savings invoice wages".split(),
+}
+FILLERS = "the a of to and in it is was for on with as at by very quite then".split()
+
+
+def messages(count, seed=0, topics=tuple(TOPICS)):
+    """Texts that each have three words of their topic among fillers, and those topics."""
+    random, texts = Random(seed), []
+    labels = [topics[n % len(topics)] for n in range(count)]
+    for label in labels:
+        words = random.sample(TOPICS[label], 3) + random.choices(FILLERS, k=6)
+        texts.append(" ".join(random.sample(words, 9)))
+    return texts, labels

@@ -76,6 +76,7 @@ def add_file(parser: Parser, roles: bool = True) -> None:
         add("--features", metavar="COLS", **several, help="use only these columns")
         add("--ignore", metavar="COLS", **several, help="leave these columns out")
         add("--categorical", metavar="COLS", **several, help="use these columns as categories")
+        add("--text", metavar="COLS", **several, help="use the words of these columns")
         add("--names", metavar="COL", type=str.strip, help="the column that names the rows")
         add(
             "--group",

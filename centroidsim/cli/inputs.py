@@ -106,7 +106,8 @@ class _SafeMetric:
     def __init__(self, function: Any) -> None:
         self._function = function
         self.symmetric = getattr(function, "symmetric", False)
-        self.center = getattr(function, "center", "mean")
+        if hasattr(function, "center"):
+            self.center = function.center
         if hasattr(function, "fit"):
             self.fit = self._fit
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, repeat
+from math import sqrt
 from operator import add, sub
 from typing import Any
 
@@ -14,15 +15,18 @@ from ..averages import typical
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
+from ..data.items import Sparse, unboxed
 from ..data.labels import grouped
 from ..features.algebra import backward, cholesky, forward, inner
 from ..features.mapping import RowMap
 from ..features.space import Space
+from ..features.terms import pieces_of, strongest_words, words_in
+from ..metrics import SPARSE
 from ..search.methods import Search
 from ..search.scan import Hit
 from ..support.parallel import in_batches
 from ..unrolled import dots
-from .heads import Average, Head, Monitor, Nearest
+from .heads import Average, Head, Monitor, Nearest, Vote
 from .memory import Centers, Neighbors
 from .reasons import Explanation, Known, Place, distance_parts, places_of
 
@@ -54,6 +58,8 @@ def explainer_for(
     space: Space, memory: Any, head: Head, predict: Callable[[Dataset], list[Any]]
 ) -> Explainer:
     """The explainer that suits a model's parts."""
+    if space.metric.family in SPARSE or space.columns.box:
+        return _ByTerms(space, memory, head)
     if isinstance(head, Nearest):
         return _ByCenters(space, memory, head)
     if isinstance(head, Monitor):
@@ -248,6 +254,80 @@ class _ByLeavingOut(Explainer):
         distance, at = self._memory.search.nearest(point, 1)[0]
         nearest = [Known(None, distance, self._amounts[at])]
         return Explanation(amount, None, nearest, self._titles, row, self._usual, None, margins)
+
+
+class _ByTerms(Explainer):
+    """A text is explained by the words that it shares with its nearest rows or centre, and not with
+    those of the runner-up. Under a user's own metric there are only the nearest to show."""
+
+    def __init__(self, space: Space, memory: Any, head: Head) -> None:
+        super().__init__(space)
+        self._memory, self._has_classes = memory, isinstance(head, (Nearest, Vote))
+        self._is_monitor = isinstance(head, Monitor)
+        if isinstance(head, Nearest):
+            self._labels = pick(head.classes, memory.targets)
+        else:
+            self._labels = memory.data.y or ["ordinary"] * len(memory.points)
+
+    def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
+        self._memory.search.expect(len(data))
+        return list(map(self._reason, data.X, self._space.points(data), predictions))
+
+    def _reason(self, row: Row, point: Row, prediction: Any) -> Explanation:
+        memory, labels = self._memory, self._labels
+        is_rows = isinstance(memory, Neighbors)
+        hits = memory.search.nearest(
+            point, min(_BANDS * _ROWS_TO_COMPARE if is_rows else len(labels), len(labels))
+        )
+        others = [labels[at] for _, at in hits if self._has_classes and labels[at] != prediction]
+        ours, theirs = (
+            [
+                memory.points[at][0]
+                for _, at in hits
+                if labels[at] == label or not self._has_classes
+            ][:_ROWS_TO_COMPARE]
+            for label in (prediction, others[0] if others else None)
+        )
+        margins, words = [0.0] * len(row), {}
+        is_sparse = self._space.metric.family in SPARSE
+        for at, cell in enumerate(row if is_sparse else ()):
+            gains = _word_gains(cell, point[0], ours, theirs * self._has_classes)
+            gains = {
+                word: max(gains.values()) - g + 1e-9 if self._is_monitor else g
+                for word, g in gains.items()
+            }
+            margins[at], words[at] = sum(gains.values()), strongest_words(gains)
+        known = [
+            Known.of(memory.data, at, d, labels[at]) if is_rows else Known(None, d, labels[at])
+            for d, at in hits[: _ROWS_TO_COMPARE if is_rows else 5]
+        ]
+        blank = [None] * len(row)
+        rival = others[0] if others else None
+        values = [unboxed(row)] if self._space.columns.box else row
+        return Explanation(
+            prediction, rival, known, self._titles, values, blank, None, margins, words=words
+        )
+
+
+def _word_gains(
+    cell: Any, query: Sparse, ours: list[Sparse], theirs: list[Sparse]
+) -> dict[Any, float]:
+    """How much nearer each word of a cell brings a query to some vectors than to others."""
+    words = {term: [term] for term in cell} if isinstance(cell, Sparse) else {}
+    if isinstance(cell, str):
+        words = {word: pieces_of(word, 3) for word in words_in(cell)}
+    return {
+        word: sum(
+            sign
+            * query.get(term, 0.0)
+            * other.get(term, 0.0)
+            / (sqrt(other.square * query.square) * len(side) or 1.0)
+            for sign, side in ((1, ours), (-1, theirs))
+            for other in side
+            for term in terms
+        )
+        for word, terms in words.items()
+    }
 
 
 def _mixed_at(point: Row, near: Place, mapping: RowMap) -> Row:

@@ -214,7 +214,8 @@ class Model:
     @cached_property
     def categories(self) -> dict[int, list[str]]:
         """The values that the model has seen in each column of text, by position."""
-        found = {} if self.space.cells.numeric else dict(self.memory.categories)
+        is_plain = self.space.cells.numeric or self.space.cells.takes_text
+        found = {} if is_plain else dict(self.memory.categories)
         for feature in self.features:
             if words := feature.words:
                 found[feature.column] = sorted({*found.get(feature.column, ()), *words})

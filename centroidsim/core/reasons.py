@@ -16,6 +16,7 @@ from ..data.cells import Row, all_finite
 from ..data.dataset import Dataset
 from ..data.notation import to_number
 from ..data.quantities import with_unit
+from ..errors import listing
 from ..features.mapping import RowMap
 from ..features.space import Space
 from ..formulas import unit
@@ -54,6 +55,7 @@ class Explanation(NamedTuple):
     margin. Under Euclidean and Mahalanobis distance, the margin is between squared distances.
     `details` says more about some values, such as which part of a date counted. `shares` says how
     common a category is in the two classes, and `is_commoner` that the winner has far more rows.
+    `words` has those that counted most in each column of text.
     """
 
     prediction: Any
@@ -68,6 +70,7 @@ class Explanation(NamedTuple):
     details: Mapping[int, str] = {}
     shares: Mapping[int, Sequence[float]] = {}
     is_commoner: bool = False
+    words: Mapping[int, Sequence[Any]] = {}
 
     @property
     def columns(self) -> list[tuple[str, float]]:
@@ -124,8 +127,8 @@ class Explanation(NamedTuple):
 
     def _lead(self, at: int) -> float:
         """How much more a value, taken alone, is like the winner's than like the runner-up's."""
-        if at in self.shares:
-            return self.shares[at][0] - self.shares[at][1]
+        if at in self.shares or at in self.words:
+            return self.shares[at][0] - self.shares[at][1] if at in self.shares else 0.0
         sides = self.values[at], self.typical[at], (self.rival or self.typical)[at]
         value, ours, theirs = map(_number_in, sides)
         if value is None or ours is None or theirs is None:
@@ -133,6 +136,11 @@ class Explanation(NamedTuple):
         return abs(value - theirs) - abs(value - ours)
 
     def _value(self, at: int) -> str:
+        if self.words.get(at):
+            title = (
+                "the text" if self.titles[at] == "0" and len(self.titles) == 1 else self.titles[at]
+            )
+            return f"{title} has {listing(self.words[at])}"
         value = short(self.values[at])
         value = value if len(value) <= _LONGEST_VALUE else value[: _LONGEST_VALUE - 3] + "..."
         return f"{self.titles[at]} is {value}{self.details.get(at, '')}"

@@ -28,6 +28,9 @@ class CellRule(NamedTuple):
     problem: str = ""
     remedy: str = ""
     takes_categories: bool = False
+    takes_text: bool = False
+    takes_counts: bool = False
+    takes_items: bool = False
 
 
 ANY = CellRule(numeric=False)
@@ -35,11 +38,15 @@ AS_WRITTEN = CellRule(numeric=False)
 """Any cells, and a number keeps the unit that is written beside it."""
 NUMBERS = CellRule(numeric=True)
 MIXED = CellRule(numeric=False, takes_categories=True)
+TEXTS = CellRule(numeric=False, takes_categories=True, takes_text=True)
+ITEMS = CellRule(numeric=False, takes_items=True)
+"""For a user's own metric, whose rows may be strings, or series of any length."""
 DIRECTIONS = CellRule(
     True,
     formulas.has_direction,
     "a zero vector has no direction",
     "leave it out, or use the metric 'euclidean'",
+    takes_counts=True,
 )
 BITS = CellRule(
     True,

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import CentroidsimError, require
-from .cells import AS_WRITTEN, NUMBERS, CellRule, Row, all_finite, check_cells
+from .cells import ANY, AS_WRITTEN, NUMBERS, CellRule, Row, all_finite, check_cells
 from .columns import Columns
 from .dataset import Dataset
+from .items import box_of, boxed
 from .labels import check_labels
 from .rows import aligned, check_array_width, is_table, refuse_flat, rows_of
 from .schema import Schema
@@ -27,10 +28,16 @@ def check_table(
     The result shares its labels with `X`. With `no_copy` it may share its rows too.
     """
     data = as_dataset(X)
-    if like and data.X and not (like.unused or (data.feature_names and like.names)):
+    if data.X and not data.feature_names:
+        data.X = boxed(data.X, cells, *((like.box, like.width) if like else (None, None)))
+    if data.X and box_of(data.X[0]):
+        require(not like or like.box is box_of(data.X[0]), "the rows are not of the fitted kind")
+        cells = ANY
+    elif like and data.X and not (like.unused or (data.feature_names and like.names)):
         check_array_width(X, like)
     if data.extras and data.X and (like or cells.takes_categories):
-        data = _with_columns_of(like, data) if like else data.with_categories()
+        widen = Dataset.with_text if cells.takes_text else Dataset.with_categories
+        data = _with_columns_of(like, data) if like else widen(data)
     where = data.where if called is None else lambda _: called
     if called is None:
         refuse_flat(data.X)
@@ -46,12 +53,20 @@ def check_table(
     return data
 
 
+def rows_for(X: Any, cells: CellRule) -> Dataset:
+    """A checked table of any cells, whose rows are in the form that a rule would give them."""
+    data = as_dataset(X)
+    if data.X and not data.feature_names:
+        data.X = boxed(data.X, cells, None, None)
+    return check_table(data, cells=ANY)
+
+
 def plain_query(x: Any, like: Columns, cells: CellRule) -> Row | None:
     """One row, not copied, if it is plainly good numbers. Otherwise it needs `check_query`."""
     if type(x) is dict and like.names and all(map(x.__contains__, like.names)):
         x = [x[name] for name in like.names]
     is_plain = type(x) in (list, tuple) and len(x) == like.width and all_finite(x)
-    if not is_plain or (like.source and like.source.na_values):
+    if not is_plain or like.box or (like.source and like.source.na_values):
         return None
     row: Row = tuple(map(float, x)) if cells.accepts else x
     return row if not cells.accepts or cells.accepts(row) else None
@@ -100,14 +115,16 @@ def as_dataset(X: Any) -> Dataset:
 
 def _with_columns_of(like: Columns, data: Dataset) -> Dataset:
     """A Dataset with as many of its extra columns in `X` as a model needs."""
-    for widen in Dataset.replace, Dataset.with_categories:
+    for widen in Dataset.replace, Dataset.with_categories, Dataset.with_all_columns:
         wider = widen(data)
         if like.names and wider.feature_names:
             if set(like.names) <= set(wider.feature_names):
                 return wider
         elif like.width <= len(wider.X[0]):
             return wider
-    return data.with_all_columns()
+    wanted = like.source.features if like.source else ()
+    named = [e for e in data.extras if e.title in (like.names or ()) or e.position in wanted]
+    return data.replace(extras=[e._replace(kind=None) for e in named]).with_categories()
 
 
 def _without_units(rows: list[Row], source: Schema) -> list[Row]:

@@ -15,13 +15,15 @@ from .schema import Schema
 class Columns(NamedTuple):
     """The columns that something was fitted on, and the file that they came from, if any.
 
-    New rows may leave out all of the columns that are `unused`.
+    New rows may leave out all of the columns that are `unused`. If there is a `box`, each row
+    is one cell of that kind, such as a sparse vector.
     """
 
     width: int
     names: list[str] | None = None
     source: Schema | None = None
     unused: Sequence[int] = ()
+    box: type | None = None
 
     def key(self, at: int) -> str | int:
         """A column's name or, if it has none, its index in the file or the row."""

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, Sequence, overload
 from ..errors import CentroidsimError, brief, counted, listing, suggestion
 from .cells import ANY, NUMBERS, Row, all_finite, check_cells, holds_text
 from .columns import Columns, locate, loose_name, pick
+from .items import box_of
 from .labels import check_labels
 from .rows import aligned, check_names, refuse_flat, rows_of
-from .schema import Schema
+from .schema import NAMES, WORDY_KINDS, Schema
 
 _FOR_EACH_ROW = ("y", "lines", "names", "row_numbers", "cells", "groups")
 
@@ -49,6 +50,8 @@ class Dataset(Sequence[Row]):
 
     If there is no list at all, the rows are searched for signs of groups."""
     names_are_ids = False
+    scored_classes: Sequence[Any] = ()
+    """If the columns are nothing but the scores that a text gives some classes, those classes."""
     sampled_share = 1.0
     """The share of a large file's rows that these are."""
     notes: list[str]
@@ -110,7 +113,8 @@ class Dataset(Sequence[Row]):
     @property
     def layout(self) -> Columns:
         """The count and names of the columns."""
-        return Columns(len(self.X[0]), self.feature_names and self.feature_names[:], self.source)
+        names = self.feature_names and self.feature_names[:]
+        return Columns(len(self.X[0]), names, self.source, box=box_of(self.X[0]))
 
     def select(self, columns: Iterable[str | int]) -> Dataset:
         """A copy with only these columns, given by name or index."""
@@ -134,7 +138,11 @@ class Dataset(Sequence[Row]):
 
     def with_all_columns(self) -> Dataset:
         """The same rows with the categories, dates, durations, lists and text in `X`."""
-        return self._with(self.extras)
+        return self._with([extra for extra in self.extras if extra.kind != NAMES])
+
+    def with_text(self) -> Dataset:
+        """The same rows with the categories, names and text in `X`."""
+        return self._with([extra for extra in self.extras if extra.kind in (None, *WORDY_KINDS)])
 
     def share(self, rows: Sequence[int]) -> Dataset:
         """These rows, which are not copied, with all that belongs to them."""
@@ -246,6 +254,9 @@ class Dataset(Sequence[Row]):
             [e.position for e in extras],
         )
         whole.source = source and source.with_features(sorted(source.features + added), added)
+        if whole.source:
+            kinds = {e.position: e.kind for e in extras if e.kind}
+            whole.source = whole.source._replace(kinds={**whole.source.kinds, **kinds})
         whole.extras = ()
         return whole
 

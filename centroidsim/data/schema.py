@@ -11,6 +11,9 @@ from ..support.records import Record
 
 DATE_ORDERS = "dmy", "mdy", "ymd"
 DATE, DURATION, NUMBER_LIST, PROSE = "date", "duration", "list", "free text"
+NAMES, TEXT = "names", "text"
+WORDY_KINDS = PROSE, NAMES, TEXT
+"""The first two are used as text if that helps. A user has said that the last is text."""
 
 
 class Schema(NamedTuple):

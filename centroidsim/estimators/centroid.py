@@ -15,13 +15,15 @@ from ..data.cells import Row
 from ..data.checks import check_query, check_table
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
+from ..data.items import unboxed
 from ..data.labels import in_order
 from ..data.target import CLASSES, Target
 from ..errors import CentroidsimError, brief, check_choice, check_number
 from ..features.catalog import resolve
 from ..features.space import Space
-from ..metrics import Center, Distance, Metric
+from ..metrics import SPARSE, Center, Distance, Metric, suited_to
 from ..reading.tasks import with_target
+from ..search.centers import nearest_members
 from .base import FIT_AGAIN, UPDATING, clone
 from .predictors import Classifier
 
@@ -32,7 +34,8 @@ if TYPE_CHECKING:
 class NearestCentroid(Classifier):
     """Classify a row by the nearest class centre. A tie goes to the first of `classes_`.
 
-    `center` is "mean", "median", "mode" or "auto": the mean, but the mode for Hamming and Jaccard.
+    `center` is "mean", "median", "mode", "medoid" or "auto": the mean, but the mode for Hamming and
+    Jaccard, and the medoid where rows cannot be averaged. That is the row nearest to the others.
     Beyond `max_distance` the prediction is None.
 
     >>> NearestCentroid().fit([[1], [3], [10]], ["low", "low", "high"]).distances([4])
@@ -56,6 +59,10 @@ class NearestCentroid(Classifier):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> NearestCentroid:
         """Find each class's centre."""
         metric, center = self._settings()
+        if not metric.builtin or metric.cells.accepts:
+            X = check_table(X, cells=metric.cells, no_copy=True)
+            metric = suited_to(metric, X.layout.box, not metric.builtin and bool(X.text_columns()))
+            center = self._center(metric)
         data = check_table(X, None, metric.cells_for(center), no_copy=center == "mean")
         data, target = with_target(data, y, CLASSES, sample_weight)
         if center == "mean" and not (metric.needs_fitting or metric.mapping):
@@ -97,7 +104,7 @@ class NearestCentroid(Classifier):
     @property
     def centroids_(self) -> list[list[Any]]:
         """One row for each of `classes_`, in the units of the training rows."""
-        return list(map(list, self._model.memory.rows))
+        return list(map(unboxed, self._model.memory.rows))
 
     @property
     def class_count_(self) -> list[float]:
@@ -170,7 +177,7 @@ class NearestCentroid(Classifier):
     def _centers(self, space: Space, data: Dataset, target: Target) -> Centers:
         """The classes' centres among the points of a space."""
         metric, (labels, _, weights), classes = space.metric, target, target.classes or []
-        center = metric.class_center if self.center == "auto" else self.center
+        center = self._center(metric)
         if metric.center == "typical" and center in ("mean", "median"):
             center = "typical"
 
@@ -179,8 +186,11 @@ class NearestCentroid(Classifier):
             return [found[label] for label in classes]
 
         may_lack_values = data.has_gaps or bool(space.mapping and not metric.cells.numeric)
-        points, details = of(space.points(data, keep_gaps=True), center, may_lack_values), {}
-        if space.mapping:
+        own, details = space.points(data, keep_gaps=not callable(center)), {}
+        points = of(own, center, may_lack_values and not callable(center))
+        if space.mapping and callable(center):
+            details["rows"] = nearest_members(data.X, own, target.numbers(), points, metric)
+        elif space.mapping:
             mixed = space.mapping._replace(direct=space.mapping.mixed, mixed=(), axes=())
             details["rows"] = of(data.X, "typical", data.has_gaps)
             details["mixed"] = of(mixed.points(data), "mean", False) if mixed.direct else []
@@ -202,9 +212,15 @@ class NearestCentroid(Classifier):
         return list(map(cast(Centers, self._model.memory).distances, self._model.points(data)))
 
     def _settings(self) -> tuple[Distance, Center]:
-        check_choice("center", self.center, ("auto", "mean", "median", "mode"))
+        check_choice("center", self.center, ("auto", "mean", "median", "mode", "medoid"))
         metric = resolve(self.metric)
-        return metric, metric.class_center if self.center == "auto" else self.center
+        return metric, self._center(metric)
+
+    def _center(self, metric: Distance) -> Center:
+        if self.center == "medoid":
+            return metric.medoid
+        is_own = self.center == "auto" or (metric.family in SPARSE and self.center == "mean")
+        return metric.class_center if is_own else self.center
 
     def _limit(self) -> float | None:
         return (

@@ -17,13 +17,15 @@ from ..data.arrays import notes_arrays
 from ..data.cells import Row
 from ..data.checks import check_table
 from ..data.columns import Columns, pick, placed
+from ..data.items import unboxed
 from ..data.labels import grouped, sort
 from ..data.target import check_weights
 from ..errors import CentroidsimError, check_choice, check_count, check_number, counted
 from ..features.catalog import resolve
 from ..features.space import Space
 from ..formulas import unit
-from ..metrics import Distance, Metric
+from ..metrics import Distance, Metric, suited_to
+from ..search.centers import nearest_members
 from ..search.methods import scan_for
 from ..search.scan import Scan
 from ..support.parallel import parallel_map
@@ -67,6 +69,9 @@ class KMeans(Clusterer):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> KMeans:
         """Find the clusters. `y` is ignored."""
         metric = resolve(self.metric)
+        if not metric.builtin:
+            X = check_table(X, cells=metric.cells)
+            metric = suited_to(metric, X.layout.box, bool(X.text_columns()))
         data = check_table(X, cells=metric.cells_for(metric.center))
         weights = check_weights(sample_weight, len(data))
         space, rows = self._to_cluster(data, metric)
@@ -83,7 +88,11 @@ class KMeans(Clusterer):
         )
         labels, numbers = placed(best.labels, rows, len(data), None), list(range(len(best.centers)))
         members = grouped(data.X, labels) if space.mapping else {}
-        in_units = [typical(members[at]) for at in numbers] if members else None
+        in_units: list[Row] | None = [typical(members[at]) for at in numbers] if members else None
+        if members and callable(space.metric.center):
+            in_units = nearest_members(
+                data.only(rows).X, points, best.labels, best.centers, space.metric
+            )
         categories = {} if space.cells.numeric else categories_in(data.X)
         memory = Centers(space.metric, best.centers, numbers, rows=in_units, categories=categories)
         model = Model(space, memory, Nearest(numbers))
@@ -94,7 +103,7 @@ class KMeans(Clusterer):
     @property
     def cluster_centers_(self) -> list[list[Any]]:
         """Each cluster's centre, in the units of the training rows."""
-        return list(map(list, self._model.memory.rows))
+        return list(map(unboxed, self._model.memory.rows))
 
     def _saved_params(self) -> Record:
         params = super()._saved_params()

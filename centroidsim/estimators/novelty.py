@@ -24,7 +24,7 @@ from ..features.catalog import resolve
 from ..features.dependence import arranged, stretches_of, with_groups
 from ..features.folds import assign_folds
 from ..features.space import Space
-from ..metrics import Metric, tied
+from ..metrics import SPARSE, Metric, tied
 from ..support.parallel import in_batches
 from ..support.records import Record
 from .base import FIT_AGAIN, clone
@@ -80,7 +80,8 @@ class NoveltyDetector(Predictor):
         data = with_groups(check_table(X, cells=metric.cells), groups).replace(y=None)
         if len(data) < 2:
             raise CentroidsimError("one row cannot show what is ordinary", "give at least two")
-        space, usual = Space.of(data, metric), usual_values_in(data)
+        space = Space.of(data, metric)
+        usual = {} if space.metric.family in SPARSE or space.columns.box else usual_values_in(data)
         if len(glitches := glitch_rows(data.X)) <= max(
             self._k(len(data)) + 1, _MOST_GLITCHES * len(data)
         ):

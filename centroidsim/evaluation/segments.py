@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from math import sqrt
+from itertools import chain
+from math import log, sqrt
 from typing import Any, NamedTuple
 
 from ..averages import center_of, commonest, is_rounding, mean_and_deviation, present
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
+from ..data.items import box_of
 from ..data.labels import grouped
-from ..metrics import Distance
+from ..features.terms import strongest_words, words_in
+from ..metrics import SPARSE, Distance
 from ..search.scan import Scan
 from ..support.text import short
 
@@ -41,6 +44,8 @@ def segments_of(
         for at, values in enumerate(map(present, columns))
     ]
     found = []
+    words_of = [_words_of(row) for row in data.X] if metric.family in SPARSE else []
+    everywhere = Counter(chain.from_iterable(words_of))
     for cluster, rows in sorted(_members(labels).items()):
         marks = [
             _mark(title, present(pick(c, rows)), usual)
@@ -52,6 +57,13 @@ def segments_of(
         own = pick(points, rows)
         nearest = Scan(own, metric).distances_to(_middle_of(own, metric))
         words = "; ".join(strongest[:_MOST_MARKS]) or "near the average in every column"
+        if words_of:
+            tally = Counter(chain.from_iterable(pick(words_of, rows)))
+            gains = {
+                w: n / len(rows) * log(n * len(data) / (len(rows) * everywhere[w]))
+                for w, n in tally.items()
+            }
+            words = ", ".join(map(str, strongest_words(gains, 6))) or "the usual words"
         found.append(Segment(cluster, len(rows), words, rows[nearest.index(min(nearest))]))
     return found
 
@@ -61,6 +73,8 @@ def has_structure(points: list[Row], labels: Sequence[Any], metric: Distance) ->
 
     k-means cuts even one round cloud into pieces, but there the rows are densest at the cuts.
     """
+    if metric.family in SPARSE:
+        return True
     groups = [pick(points, rows) for rows in _members(labels).values()][:50]
     centers = [_middle_of(rows, metric) for rows in groups]
     scan = Scan(points[:: 1 + len(points) // _ROWS_TO_JUDGE], metric)
@@ -88,6 +102,12 @@ def _thins_out(to_first: list[float], to_second: list[float], apart: float) -> b
     if not between and first + second >= 0.9 * sum(abs(place) < 2 for place in places):
         return peak > 1
     return between < 0.75 * peak and peak - between > 2.5 * sqrt(peak + between)
+
+
+def _words_of(row: Row) -> set[Any]:
+    if box_of(row):
+        return set(row[0])
+    return {word for cell in row if type(cell) is str for word in words_in(cell) if word.isalnum()}
 
 
 def _members(labels: Sequence[Any]) -> dict[int, list[int]]:

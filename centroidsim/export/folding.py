@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ..averages import present
 from ..estimators.encoding import REFUSED
 from ..estimators.transformer import Transformer
-from ..features.basic import Category, Feature, Line, Lookup
+from ..features.basic import Category, Feature, Line, Lookup, Terms
 from ..features.mapping import RowMap
 
 
@@ -30,7 +30,7 @@ def folded(outer: Feature, columns: Sequence[Feature]) -> Feature:
         keys = present(inner.keys)
         other = inner.other if inner.other == REFUSED else outer([inner.other])[0]
         return Lookup(inner.column, keys, outer(inner(keys)), other).with_gap(gap)
-    if isinstance(outer, Category):
+    if isinstance(outer, (Category, Terms)):
         return inner.with_gap(gap)
     return (
         outer.after(inner) if isinstance(inner, Line) else outer._replace(column=inner.column)

@@ -18,7 +18,7 @@ from ..estimators.predictors import Predictor
 from ..estimators.transformer import Transformer
 from ..features.basic import Category, Curve, Feature, Line, Lookup
 from ..features.mapping import RowMap
-from ..metrics import Distance
+from ..metrics import SPARSE, Distance
 from .folding import columns_after, folded, folded_map
 
 # Outside 1 / this to this, squares come too near the ends of a 32-bit float's range.
@@ -139,6 +139,11 @@ def _formula_of(metric: Distance) -> tuple[str, dict[str, Any]]:
     if not metric.builtin:
         raise CentroidsimError(
             "a model with your own metric cannot be exported", "use a built-in one"
+        )
+    if metric.family in SPARSE:
+        raise CentroidsimError(
+            "a model that compares text or sparse vectors cannot be exported",
+            "name another {metric}, or run the saved model with centroidsim",
         )
     options = dict(metric.settings)
     if metric.numbers is not None:

@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import repeat
 from math import floor, log10
 from operator import lt
 from typing import Any, NamedTuple, Union
 
 from ..averages import present
 from ..data.cells import Row, all_finite, check_numbers, is_hashable
+from ..data.items import Sparse
 from ..errors import require
+from .terms import terms_in, words_in
+
+WHOLE_ROW = -1
+"""The column of a feature that reads several."""
 
 
 class Line(NamedTuple):
@@ -161,10 +169,47 @@ class Category(NamedTuple):
         require(is_hashable(self.gap), "bad category")
 
 
+class _Terms(NamedTuple):
+    columns: list[int]
+    terms: list[str]
+    weights: list[float]
+    other: float
+
+
+class Terms(_Terms):
+    """The text in some columns, as a sparse vector of its terms. It is called on whole rows."""
+
+    column, gap = WHOLE_ROW, Sparse()
+    words: list[str] = []
+
+    def __call__(self, rows: Row) -> list[Any]:
+        weight_of, other = self._weight_of, repeat(self.other)
+        return [Sparse(zip(terms, map(weight_of, terms, other))) for terms in self.terms_of(rows)]
+
+    def terms_of(self, rows: Row) -> Iterator[set[str]]:
+        """Each row's terms: its words, and their pieces of three letters."""
+        texts = (
+            " ".join([str(row[at]) for at in self.columns if row[at] is not None]) for row in rows
+        )
+        return (terms_in(words_in(text), 3, False) for text in texts)
+
+    def with_gap(self, gap: Any) -> Terms:
+        return self
+
+    def check(self) -> None:
+        weights = check_numbers([*self.weights, self.other], len(self.terms) + 1)
+        require(self.columns and set(map(type, self.terms)) <= {str}, "bad terms")
+        require(0 < min(weights) <= max(weights) < 100, "bad terms")
+
+    @cached_property
+    def _weight_of(self) -> Callable[[str, float], float]:
+        return dict(zip(self.terms, self.weights)).get
+
+
 NumberFeature = Union[Line, Curve, Lookup]
 """A feature that gives numbers."""
-Feature = Union[NumberFeature, Category]
-FEATURE_KINDS = Line, Curve, Lookup, Category
+Feature = Union[NumberFeature, Category, Terms]
+FEATURE_KINDS = Line, Curve, Lookup, Category, Terms
 
 
 def _unscaled(key: float, line: Line) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any, cast
 
-from ..data.cells import ANY, MIXED, CellRule
+from ..data.cells import ANY, MIXED, TEXTS, CellRule
 from ..data.checks import check_table
 from ..data.dataset import Dataset
 from ..data.target import CLASSES, Target
@@ -37,7 +37,7 @@ class Learner(Distance):
 
     def fit(self, X: Any, y: Any = None) -> Distance:
         """The metric for these rows, and for any classes or amounts that they have."""
-        data = check_table(X, cells=MIXED)
+        data = check_table(X, cells=self.cells)
         if y is None and data.y is None:
             return self.learn(data, None)
         return self.learn(*with_target(data, y, None, if_unsure=CLASSES))
@@ -55,7 +55,8 @@ robust = Learner("robust", "scaled")
 mahalanobis = Learner("mahalanobis", "whitened")
 relevance = Learner("relevance", "relevance", needs_labels=True)
 discriminant = Learner("discriminant", "relevance", needs_labels=True)
-LEARNERS = [gower, standardized, robust, mahalanobis, relevance, discriminant]
+text = Learner("text", "text", cells=TEXTS)
+LEARNERS = [gower, standardized, robust, mahalanobis, relevance, discriminant, text]
 ONE_HOT = ("euclidean on one-hot", "manhattan on one-hot")
 """These give the distances that one-hot columns would, without making the columns."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..data.cells import Row, all_finite
@@ -12,6 +12,7 @@ from ..data.labels import grouped
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_positions, require
 from .parsers import PARSER_KINDS, WEEKDAY, BadCell, ColumnParser, Date, NumberList
+from .words import Words
 
 
 class Expansion:
@@ -49,11 +50,19 @@ class Expansion:
         """The same parsers, for columns of which more is known."""
         return Expansion(columns, list(self.parsers.values()))
 
-    def apply(self, data: Dataset) -> Dataset:
-        """A checked table in the inner columns."""
+    @property
+    def texts(self) -> list[int]:
+        """The user's columns that are read as text."""
+        return [at for at, parser in self.parsers.items() if isinstance(parser, Words)]
+
+    def apply(self, data: Dataset, known: Mapping[int, list[Row]] | None = None) -> Dataset:
+        """A checked table in the inner columns. Those that some columns give may be `known`."""
         columns: list[Row] = []
         for at, cells in enumerate(zip(*data.X)):
-            columns += parsed(self.parsers[at], cells, data) if at in self.parsers else [cells]
+            if known and at in known:
+                columns += known[at]
+            else:
+                columns += parsed(self.parsers[at], cells, data) if at in self.parsers else [cells]
         rows = list(zip(*columns)) or [()] * len(data)
         has_gaps = any(not all_finite(column) and None in column for column in columns)
         return data.replace(
@@ -62,10 +71,14 @@ class Expansion:
 
     def restored(self, reason: Any, row: Row) -> Any:
         """An explanation in the user's columns. Each speaks through its strongest part."""
-        members, details = grouped(range(len(self.sources)), self.sources), {}
+        members, details, words = grouped(range(len(self.sources)), self.sources), {}, {}
         usual: list[list[Any]] = [[None] * len(row), [None] * len(row)]
         for at, own in members.items():
             best, parser = max(own, key=reason.margins.__getitem__), self.parsers.get(at)
+            if isinstance(parser, Words):
+                sign = (reason.values[best] or 0.0) - (reason.typical[best] or 0.0)
+                words[at] = parser.deciding(row[at], reason.prediction, reason.runner_up, sign)
+                continue
             value, *others = (
                 parser.shown(own.index(best), side[best])
                 if parser and side and side[best] is not None
@@ -82,22 +95,26 @@ class Expansion:
             rival=reason.rival and usual[1],
             margins=[sum(pick(reason.margins, members.get(at, ()))) for at in range(len(row))],
             details=details,
+            words=words,
         )
 
     def in_words(self) -> str:
-        """Which parts of any dates are used, as the end of a sentence."""
+        """Which texts, and which parts of any dates, are used, as the end of a sentence."""
         titles = self.columns.titles()
         dates = [p for p in self.parsers.values() if isinstance(p, Date)]
         used = [f"the {' and the '.join(p.parts)} of {brief(titles[p.column])}" for p in dates]
+        used += [f"the words of {brief(titles[at])}" for at in self.texts]
         return f", using {', and '.join(used)}" if used else ""
 
     def refuse_export(self) -> None:
         """Refuse a model that reads what a board cannot be given as numbers."""
         for at, parser in self.parsers.items():
-            if isinstance(parser, Date):
+            if isinstance(parser, (Date, Words)):
                 raise CentroidsimError(
-                    "a model that uses a date cannot be exported",
-                    "fit it with {max_bytes}, which leaves dates out, or {ignore} the column",
+                    f"a model that uses {'a date' if isinstance(parser, Date) else 'text'} "
+                    "cannot be exported",
+                    "fit it with {max_bytes}, which leaves dates and text out, or "
+                    "{ignore} the column",
                     column=self.columns.key(at),
                 )
 

@@ -12,6 +12,7 @@ from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..data.target import Target
 from ..errors import CentroidsimError
+from ..reading.options import FEW
 from ..reading.tasks import with_target
 from ..support.randomness import generator
 from .ordering import pattern_of
@@ -136,7 +137,12 @@ def _copies(data: Dataset) -> list[list[int]]:
     except TypeError:
         # A user's own metric may take cells, such as lists, that cannot be looked up.
         return alone
-    if len(groups) < len(data):
+    phrases = [cell for row in data.X[:100] for cell in row if type(cell) is str]
+    # A whole sentence does not come again by chance.
+    is_prose = (
+        len(data.X[0]) == 1 and sum(cell.count(" ") for cell in phrases) >= 4 * len(phrases) > 0
+    )
+    if len(groups) < len(data) and not (is_prose and len(groups) > FEW):
         mixed = set(
             zip(
                 *(

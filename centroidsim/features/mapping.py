@@ -7,15 +7,15 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from .. import formulas
-from ..data.cells import ANY, MIXED, Row, all_finite, check_numbers
+from ..data.cells import ANY, MIXED, TEXTS, Row, all_finite, check_numbers
 from ..data.checks import check_table
 from ..data.columns import Columns
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, check_number, check_positions, require
-from ..metrics import BUILTIN, Distance
+from ..metrics import BUILTIN, SPARSE, Distance
 from ..support.records import Record
 from ..unrolled import dots
-from .basic import FEATURE_KINDS, Category, Curve, Feature, Line
+from .basic import FEATURE_KINDS, Category, Curve, Feature, Line, Terms
 
 
 class RowMap(NamedTuple):
@@ -46,7 +46,7 @@ class RowMap(NamedTuple):
         """The point for each row of a checked table."""
         if not data.X:
             return []
-        columns: list[Row] = list(zip(*data.X))
+        columns: list[Row] = [*zip(*data.X), data.X]
         for at in {f.column for f in self.features if isinstance(f, (Line, Curve))}:
             if not all_finite(columns[at]):
                 columns[at] = data.number_column(at)
@@ -72,8 +72,13 @@ class RowMap(NamedTuple):
                 keeps_gaps or feature.gap is not None or isinstance(feature, Category),
                 "bad feature",
             )
-        check_positions([feature.column for feature in self.features], width)
-        require(not any(isinstance(feature, Category) for feature in self.mixed), "bad map")
+        for feature in self.features:
+            check_positions(
+                feature.columns if isinstance(feature, Terms) else [feature.column], width
+            )
+        require(
+            not any(isinstance(feature, (Category, Terms)) for feature in self.mixed), "bad map"
+        )
         require(all(check_numbers(axis, len(self.mixed)) for axis in self.axes), "bad axes")
 
 
@@ -98,7 +103,7 @@ class FittedMetric(Distance):
         super().__init__(
             name,
             plain.formula,
-            MIXED,
+            TEXTS if measure in SPARSE else MIXED,
             center=plain.center,
             class_center=plain.class_center,
             mismatch=mismatch,
@@ -129,6 +134,9 @@ class FittedMetric(Distance):
 
 def _plain_metric(mapping: RowMap, measure: str, mismatch: float) -> Distance:
     places = [at for at, feature in enumerate(mapping.direct) if isinstance(feature, Category)]
+    if measure in SPARSE or any(isinstance(feature, Terms) for feature in mapping.direct):
+        require(mapping.width == 1 and isinstance(mapping.direct[0], Terms), "bad map")
+        return SPARSE[measure]
     if measure == "gower":
         numbers = sum(isinstance(feature, Line) for feature in mapping.direct)
         formula: Any = formulas.gower

@@ -27,6 +27,7 @@ from ..errors import CentroidsimError, DataWarning, brief, check_count, require
 from ..reading.kinds import is_blank_cell
 from ..reading.records import MAX_COLUMNS
 from ..support.text import short
+from .words import Words
 
 TIME_OF_DAY, WEEKDAY, DAY_OF_YEAR, ELAPSED = DATE_PARTS = (
     "time of day",
@@ -207,8 +208,8 @@ class NumberList(NamedTuple):
         return numbers
 
 
-ColumnParser = Union[Unused, Measure, Duration, Date, NumberList]
-PARSER_KINDS = Unused, Measure, Duration, Date, NumberList
+ColumnParser = Union[Unused, Measure, Duration, Date, NumberList, Words]
+PARSER_KINDS = Unused, Measure, Duration, Date, NumberList, Words
 
 
 def _each(cells: Row, read: Callable[[Any], Any], kind: str) -> list[Any]:

@@ -10,9 +10,10 @@ from ..data.cells import ANY, Row, check_cells, is_hashable
 from ..data.checks import check_points, check_query, check_table, plain_query, rows_with_values
 from ..data.columns import Columns
 from ..data.dataset import Dataset
+from ..data.items import Item, Sparse, unboxed
 from ..data.target import CLASSES, Target
 from ..errors import CentroidsimError, brief, require
-from ..metrics import Distance, Metric
+from ..metrics import SPARSE, Distance, Metric, suited_to
 from ..reading.tasks import with_target
 from ..support.records import Record
 from .catalog import Learner, resolve, saved_metric
@@ -29,6 +30,7 @@ class Space:
     """
 
     def __init__(self, named: Distance, columns: Columns, rows: Sequence[Row] = ()) -> None:
+        named = suited_to(named, columns.box)
         self.named, self.columns, self.cells = named, columns, named.cells
         self.metric = named.plain
         self.mapping: RowMap | None = named.mapping
@@ -46,11 +48,13 @@ class Space:
             if target is None and metric.needs_labels and present(data.y or ()):
                 data, target = with_target(data, None, None, if_unsure=CLASSES)
             return cls(metric.learn(data, target), data.layout)
-        space = cls(metric, data.layout, data.X)
+        has_text = not metric.builtin and bool(data.text_columns())
+        space = cls(suited_to(metric, None, has_text), data.layout, data.X)
         if metric.needs_fitting:
             rows = list(map(list, space.points(data)))
             taught = Record(rows=rows, labels=target and list(target.values))
-            space = cls(_fitted_by_user(metric, taught), data.layout, data.X)
+            fitted = _fitted_by_user(metric, taught)
+            space = cls(suited_to(fitted, None, has_text), data.layout, data.X)
             space._taught = taught
         elif metric.mapping and data.layout.matched_to(cast(Any, metric).columns) != list(
             range(data.layout.width)
@@ -106,7 +110,12 @@ class Space:
             return Record(cast(Any, self.named).to_record(), metric=self.named.name)
         # A user's fitted metric cannot be saved, so it is fitted again from the same rows.
         fill = None if self._rows else self._fill and list(self._fill)
-        return Record(metric=self.named.name or None, fill=fill, taught=self._taught)
+        return Record(
+            metric=self.named.name or None,
+            fill=fill,
+            taught=self._taught,
+            box=self.columns.box and self.columns.box.__name__,
+        )
 
     @classmethod
     def from_record(
@@ -120,6 +129,9 @@ class Space:
             return cls(FittedMetric.from_record(record, record["metric"], columns), columns)
         metric, taught = resolve(saved_metric(record["metric"], own_metric)), record["taught"]
         require(not isinstance(metric, Learner), "the metric has no map")
+        columns = columns._replace(
+            box={"Item": Item, "Sparse": Sparse, None: None}[record.get("box")]
+        )
         if taught and metric.needs_fitting:
             check_points(taught["rows"], columns, ANY)
             metric = _fitted_by_user(metric, taught)
@@ -142,9 +154,12 @@ class Space:
         """Checked copies of saved points. Each may lie along one of so many `blocks` of axes."""
         if not self.mapping:
             return check_points(points, self.columns, self.cells)
-        data = check_table(points, Columns(self.mapping.width // blocks or 1), self.metric.cells)
+        box = Sparse if self.metric.family in SPARSE else None
+        data = check_table(
+            points, Columns(self.mapping.width // blocks or 1, box=box), self.metric.cells
+        )
         require(not data.has_gaps or self.metric.family == "gower", "a centre cannot have a gap")
-        if not self.metric.cells.numeric:
+        if not (self.metric.cells.numeric or box):
             data.numbers(list(range(self.metric.settings["numbers"])))
             require(is_hashable(tuple(map(tuple, data.X))), "bad category")
         return data.X
@@ -162,7 +177,7 @@ def _fitted_by_user(metric: Distance, taught: Record) -> Distance:
     from copy import copy
 
     labels = taught["labels"]
-    fitted = metric.owner.fit(list(map(list, taught["rows"])), labels and list(labels))
+    fitted = metric.owner.fit(list(map(unboxed, taught["rows"])), labels and list(labels))
     if not callable(fitted):
         raise CentroidsimError(
             f"a metric's fit must return the metric to use, but gave {brief(fitted)}"
@@ -177,6 +192,6 @@ def _with_gaps(point: Row, row: Row, sources: list[int]) -> list[Any]:
     """A point with a gap wherever its row had one. `sources` gives the first values' columns."""
     if row.count(None) == len(row):
         return [None] * len(point)
-    return [None if row[at] is None else x for x, at in zip(point, sources)] + list(
+    return [None if at >= 0 and row[at] is None else x for x, at in zip(point, sources)] + list(
         point[len(sources) :]
     )

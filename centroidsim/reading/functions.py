@@ -40,6 +40,7 @@ def read_csv(
     label_by_file: bool = False,
     date_order: str | None = None,
     group: str | int | None = "auto",
+    text: Iterable[str | int] = (),
 ) -> Dataset:
     """Read a table from a path, an open text file or several. Columns are given by name or index.
 
@@ -71,9 +72,12 @@ def read_rows(source: Source, keep_cells: bool = False, **options: Any) -> Datas
         return table.read()
 
 
-def read_queries(source: Source, table: Dataset, **options: Any) -> Dataset:
-    """Rows to compare with a table from a file. They may have only some of its columns."""
-    trained = table.source
+def read_queries(source: Source, table: Dataset, whole: Dataset, **options: Any) -> Dataset:
+    """Rows to compare with a table from a file. They may have only some of its columns.
+
+    Under a header they may also have the text that `whole` has beside those.
+    """
+    trained = whole.source if whole.feature_names else table.source
     assert trained
 
     def planner(text: Text, options: Options) -> Plan:

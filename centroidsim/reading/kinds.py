@@ -9,7 +9,7 @@ from typing import Any
 from ..data.cells import is_gap_marker
 from ..data.notation import is_number, numbers_in_list
 from ..data.quantities import RARE, quantity_in
-from ..data.schema import DATE, DURATION, NUMBER_LIST, PROSE
+from ..data.schema import DATE, DURATION, NUMBER_LIST, WORDY_KINDS
 
 
 def kind_of(tally: Mapping[Any, int]) -> str | None:
@@ -43,7 +43,7 @@ def unreadable_cells(cells: Sequence[str], kind: str) -> set[str]:
     """The cells of a column that are neither of its kind nor gaps. A clock may be a number."""
     from ..data.dates import read_iso_dates
 
-    if kind == PROSE or (kind == DATE and read_iso_dates(cells)):
+    if kind in WORDY_KINDS or (kind == DATE and read_iso_dates(cells)):
         return set()
     return {
         c

@@ -34,6 +34,7 @@ class Options(NamedTuple):
     label_by_file: bool = False
     date_order: str | None = None
     group: Any = "auto"
+    text: Any = ()
 
     def checked(self) -> Options:
         """The same choices, with one value made into a list wherever several are allowed."""
@@ -61,6 +62,7 @@ class Options(NamedTuple):
             features=None if self.features is None else _several(self.features, "features"),
             ignore=_several(self.ignore, "ignore"),
             categorical=_several(self.categorical, "categorical"),
+            text=_several(self.text, "text"),
             na_values=[str(marker).strip() for marker in _several(self.na_values, "na_values")],
         )
 
@@ -73,6 +75,7 @@ class Options(NamedTuple):
             *(self.features or ()),
             *self.ignore,
             *self.categorical,
+            *self.text,
         ]
         return [c for c in mentioned if isinstance(c, str) and c != "auto" and not _is_index(c)]
 

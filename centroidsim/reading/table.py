@@ -16,7 +16,7 @@ from ..data.columns import pick
 from ..data.dataset import Dataset, Extra
 from ..data.notation import is_number, plain_text
 from ..data.sampling import Sample
-from ..data.schema import Schema
+from ..data.schema import NAMES, Schema
 from ..data.target import AMOUNTS, CLASSES
 from ..errors import CsvError, DataWarning, brief, counted
 from ..support.progress import note, report
@@ -147,12 +147,18 @@ class Table:
     def _chunks_of(self, source: Source, first: Dataset, extras: bool) -> Iterator[Dataset]:
         """Another file's rows, in the shape of this file's `first` chunk."""
         ours, beside = self.schema, [extra.position for extra in first.extras]
+        optional = [extra.title for extra in first.extras if extra.kind == NAMES]
         whole = ours.with_features(
             sorted(ours.features + beside) if beside else ours.features, beside
         )
 
         def planner(text: Text, options: Options) -> Plan:
-            plan = with_label(match_plan(text, options, whole), options)
+            plan = with_label(match_plan(text, options, whole, bool(optional)), options)
+            for title, at in zip(whole.feature_names(), plan.schema.features):
+                if at >= plan.schema.width and title not in optional:
+                    raise CsvError(
+                        f"the first file's columns are needed, but there is no {brief(title)}"
+                    )
             moved = dict(zip(whole.features, plan.schema.features)).__getitem__
             schema = plan.schema.with_features(list(map(moved, ours.features)))
             return plan._replace(
@@ -192,7 +198,8 @@ class Table:
         rows, lines = records
         raw, features, faults = self._converter.convert(rows)
         for at in self.schema.kinds if self.uses_extras else ():
-            self._converter.check_kind(raw[at], at, faults)
+            if at < len(raw):
+                self._converter.check_kind(raw[at], at, faults)
         if is_last and self.plan.roles:
             self._mark_totals(rows, faults)
         label = self.schema.label
@@ -260,7 +267,7 @@ class Table:
                     at,
                     str(schema.key(at)),
                     schema.kinds.get(at),
-                    texts.of(raw[at]),
+                    texts.of(raw[at]) if at < len(raw) else [None] * len(X),
                 )
                 for at, texts in self._texts.items()
             ]

@@ -8,7 +8,7 @@ from io import StringIO
 from typing import Any
 
 from ..data.columns import Columns, locate
-from ..data.schema import Schema
+from ..data.schema import WORDY_KINDS, Schema
 from ..errors import CentroidsimError, brief, counted, listing
 from .convert import Converter
 from .sources import Stream
@@ -19,13 +19,22 @@ def cells_of_vector(text: str, schema: Schema, notes: Sequence[str] = ()) -> lis
 
     It may name its columns, as `mass=4500,island=Biscoe` does, and the others are then gaps.
     With semicolons between its values, it may have decimal commas. The numbers alone will do,
-    and the categories are then gaps. `notes` help to explain a wrong count.
+    and the categories are then gaps. So will the file's whole row, less its label.
+    `notes` help to explain a wrong count.
     """
     delimiter, count = ";" if ";" in text else ",", len(schema.features)
+    if count == 1 and schema.kinds.get(schema.features[0]) in WORDY_KINDS:
+        name, _, rest = text.partition("=")
+        return [rest if name == schema.feature_names()[0] else text]
     cells = split_cells(text, delimiter)
     called = f"the vector {brief(text.strip())}"
     if all("=" in cell for cell in cells) and cells:
         cells = _in_order_of(cells, schema)
+    if len(cells) == schema.width - (schema.label is not None) > count:
+        cells = [
+            cells[at - (at > (schema.width if schema.label is None else schema.label))]
+            for at in schema.features
+        ]
     if len(cells) == len(schema.numeric()) < count:
         numbers = iter(cells)
         cells = ["" if at in schema.text else next(numbers) for at in schema.features]

@@ -34,6 +34,15 @@ def nearest_centers(
     return nearest_unpacked(rows, centers, metric, finder, names or range(len(centers)))
 
 
+def nearest_members(
+    rows: Sequence[Row], points: list[Row], labels: list[int], centers: list[Row], metric: Distance
+) -> list[Row]:
+    """For each centre, which has its number among the labels, its own row that is nearest to it."""
+    distances = distances_to_own(points, centers, labels, metric)
+    members = grouped(range(len(rows)), labels)
+    return [rows[min(members[n], key=distances.__getitem__)] for n in range(len(centers))]
+
+
 def squares_to_centers(rows: Sequence[Row], centers: Sequence[Row]) -> list[Sequence[float]]:
     """For each centre, its squared Euclidean distance from each row."""
     if len(rows) < len(centers):

@@ -10,7 +10,7 @@ from ..data.cells import Row
 from ..data.labels import grouped
 from ..errors import CentroidsimError
 from ..formulas import is_bits
-from ..metrics import Distance
+from ..metrics import SPARSE, Distance
 from .scan import AngleScan, CannotPack, CosineScan, Finder, Hit, Scan, nearest_with_ties
 
 FEW_QUERIES, MANY_QUERIES = 4, 512
@@ -67,6 +67,11 @@ def finder_for(
             metric.slack,
         )
     scan = scan_for(rows, metric)
+    if metric.family in SPARSE:
+        from .sparse import SparseIndex
+
+        with suppress(CannotPack):
+            return SparseIndex(scan)
     if method == "kdtree" or (allows_tree and _tree_wins(len(rows), scan.width, packable, queries)):
         from .kdtree import KDTree
 

@@ -10,12 +10,13 @@ from ..core.memory import Neighbors
 from ..core.model import Model
 from ..data.arrays import notes_arrays
 from ..data.cells import MIXED
-from ..data.checks import check_table
+from ..data.checks import as_dataset, check_table, labels_for
 from ..data.columns import Columns
 from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..data.target import AMOUNTS, CLASSES, measure_for
-from ..errors import check_choice, check_count, counted, require
+from ..errors import CentroidsimError, check_choice, check_count, counted, require
+from ..estimators.base import FIT_AGAIN
 from ..estimators.predictors import Predictor, ProbabilisticClassifier, Regressor
 from ..features.dependence import arranged, with_groups
 from ..metrics import Metric
@@ -36,6 +37,7 @@ class Auto(Predictor):
     `score_` comes from rows whose labels had no part in fitting or choosing, and `baseline_` is
     the score of always giving the same answer. With `max_bytes`, only models whose tables in C take
     no more are tried. With `ordered`, the rows are a log, and are tested without shuffling.
+    `text` names columns that are text. Others are found, and used if they help.
     """
 
     model: str
@@ -61,25 +63,27 @@ class Auto(Predictor):
     def fit_trials(self, X: Any, y: Any = None, groups: Any = None) -> Trials:
         """Fit, and give every candidate's results."""
         is_amounts = self._role == "regressor"
-        data = check_table(
-            X.with_all_columns() if isinstance(X, Dataset) and X.extras else X, cells=MIXED
-        )
-        data, target = with_target(with_groups(data, groups), y, AMOUNTS if is_amounts else CLASSES)
+        task, data = AMOUNTS if is_amounts else CLASSES, as_dataset(X)
+        if data.extras:
+            from .texts import with_useful_columns
+
+            y = y if y is None else labels_for(data, y)
+            data = with_useful_columns(data, Settings(max_bytes=self.max_bytes), task, y)
+        are_strings = any(isinstance(row, str) for row in data.X[:10])
+        data, target = with_target(with_groups(check_table(data, cells=MIXED), groups), y, task)
         settings, expansion = self._settings(len(data), is_amounts), None
+        settings = settings._replace(text=[0]) if are_strings else settings
         refuse_too_few(target)
         data.in_time_order |= settings.ordered
-        given, (data, target) = data.groups, arranged(data, target)
-        if data.source.kinds if data.source else data.text_columns():
-            from ..features.expansion import Expansion
-            from .columns import choose_parsers
-
-            if parsers := choose_parsers(data, target, settings):
-                expansion = Expansion(data.layout, parsers)
-                data = expansion.apply(data)
+        has_groups, (data, target) = bool(data.groups), arranged(data, target)
         with processes(self.n_jobs):
+            if data.text_columns() or settings.text:
+                from .columns import expanded
+
+                expansion, data, target = expanded(data, target, settings)
             trials = try_families(data, target, settings)
         winner, measure = trials.best(), measure_for(is_amounts, settings.scoring)
-        best = winner.fit(trials.training.whole, data.replace(groups=given))
+        best = winner.fit(trials.training.whole, data if has_groups else data.replace(groups=None))
         if isinstance(head := best.fitted_model().head, Average):
             best.amend(head=head._replace(least=least_amount(target.values)))
         imputes = bool(best.fitted_model().space.mapping)
@@ -108,6 +112,10 @@ class Auto(Predictor):
 
     def update(self, chunks: Iterable[Dataset], before: Sequence[Any] = ()) -> None:
         """A winner that keeps its rows is chosen again. Any other keeps its score."""
+        if self._model.expansion and self._model.expansion.texts:
+            raise CentroidsimError(
+                "a model that has learned from text cannot be updated", FIT_AGAIN
+            )
         if isinstance(self._model.memory, Neighbors):
             return super().update(chunks, before)
         self.best_.update(chunks, before)
@@ -181,6 +189,7 @@ class AutoClassifier(Auto, ProbabilisticClassifier):
         scoring: str = "accuracy",
         max_bytes: int | None = None,
         ordered: bool = False,
+        text: Any = (),
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -190,6 +199,7 @@ class AutoClassifier(Auto, ProbabilisticClassifier):
         self.scoring = scoring
         self.max_bytes = max_bytes
         self.ordered = ordered
+        self.text = text
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -210,6 +220,7 @@ class AutoRegressor(Auto, Regressor):
         weights: str = "linear",
         max_bytes: int | None = None,
         ordered: bool = False,
+        text: Any = (),
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -218,6 +229,7 @@ class AutoRegressor(Auto, Regressor):
         self.weights = weights
         self.max_bytes = max_bytes
         self.ordered = ordered
+        self.text = text
         self.random_state = random_state
         self.n_jobs = n_jobs
 

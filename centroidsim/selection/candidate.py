@@ -26,11 +26,12 @@ class Name(NamedTuple):
 class Candidate:
     """One model with all its settings. A subclass is a family, and needs `offered` and `fit`.
 
-    A family that `is_fallback` is tried only when another is too large for `max_bytes`.
+    A family that `is_fallback` is tried only when another is too large for `max_bytes`. Once one
+    that `is_exclusive` has offered a candidate, no later family is asked.
     """
 
     name: Name
-    is_fallback = False
+    is_fallback = is_exclusive = False
 
     @classmethod
     def offered(cls, fold: Fold, settings: Settings) -> Sequence[Candidate]:

@@ -33,7 +33,8 @@ def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
     random = generator(settings.random_state)
     numbers = target.numbers()
     ordered = data.in_time_order
-    order = list(range(len(data))) if ordered else row_order(data, target)
+    keys = data.select([0]) if data.scored_classes else data
+    order = list(range(len(data))) if ordered else row_order(keys, target)
     if len(order) > MOST_ROWS:
         labels = None if target.is_amounts else pick(numbers, order)
         order = pick(order, sampled_rows(len(order), MOST_ROWS, labels, random))
@@ -46,9 +47,13 @@ def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
         most=_rows_to_test(target),
         count=count,
     )
-    if not training.variables:
+    if not (data.scored_classes or training.variables):
         raise CentroidsimError("every row has the same values, so there is nothing to learn from")
-    candidates = [c for family in FAMILIES for c in family.offered(training.whole, settings)]
+    candidates: list[Candidate] = []
+    for family in FAMILIES:
+        candidates += family.offered(training.whole, settings)
+        if candidates and family.is_exclusive:
+            break
     if settings.max_bytes is not None:
         candidates = _within_bytes(candidates, training.whole, data, settings)
     families = list(grouped(candidates, map(type, candidates)).values())

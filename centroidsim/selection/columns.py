@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from math import floor
-from typing import Any
+from typing import Any, cast
 
 from ..averages import commonest, present
-from ..data.columns import pick
+from ..data.cells import Row
+from ..data.columns import locate, pick
 from ..data.dataset import Dataset
 from ..data.dates import is_date, orders_of, read_iso_dates
 from ..data.notation import numbers_in_list, settle_decimal, to_number
 from ..data.quantities import bare_numbers, units_in
-from ..data.schema import DATE, DURATION, NUMBER_LIST, PROSE
+from ..data.schema import DATE, DURATION, NUMBER_LIST, PROSE, TEXT, WORDY_KINDS
 from ..data.target import Target
 from ..errors import CentroidsimError, brief
 from ..features.expansion import Expansion, parsed
@@ -38,17 +39,22 @@ from ..reading.kinds import is_blank_cell
 from ..reading.options import HEAD_ROWS
 from .screening import MOST_ROWS_TO_SCREEN, Screen
 from .settings import Settings
+from .texts import has_phrases, scored_text, words_help
 
 
-def choose_parsers(data: Dataset, target: Target, settings: Settings) -> list[ColumnParser]:
-    """A parser for each column of a checked table that holds neither numbers nor categories.
+def expanded(
+    data: Dataset, target: Target, settings: Settings
+) -> tuple[Expansion | None, Dataset, Target]:
+    """The parsers for the columns of a checked table that hold neither numbers nor categories, and
+    the rows to learn from, in the columns that those give.
 
     It also notes whether a table that came from no file is a log.
     """
     parsers: dict[int, ColumnParser] = {}
-    dates = {}
-    for at, kind in _kinds_in(data).items():
-        cells = [row[at] for row in data.X]
+    kinds, dates, texts = _kinds_in(data), {}, []
+    kinds.update(dict.fromkeys(locate(settings.text, data.layout), TEXT))
+    for at in sorted({*kinds, *data.text_columns()}):
+        kind, cells = kinds.get(at), [row[at] for row in data.X]
         if (
             kind in (DATE, DURATION)
             and not data.source
@@ -57,15 +63,42 @@ def choose_parsers(data: Dataset, target: Target, settings: Settings) -> list[Co
             data.in_time_order, data.newest_first, kind = True, order < 0, DATE
         if kind == DATE:
             dates[at] = cells
-        parsers[at] = _parser_for(at, kind, cells)
+        if kind:
+            parsers[at] = _parser_for(at, kind, cells)
+        if settings.max_bytes is None and (
+            kind in WORDY_KINDS or (not kind and has_phrases(cells))
+        ):
+            is_only = len(data.X[0]) == 1 and kind
+            texts += [at] * bool(kind == TEXT or is_only or words_help(cells, data, target))
+    others = [
+        at
+        for at in range(data.layout.width)
+        if at not in parsers or parsers[at].parts or at in dates
+    ]
+    is_alone = (
+        len(texts) == 1
+        and set(others) <= set(texts)
+        and not (target.is_amounts or settings.wants_knn)
+    )
+    scored = {at: scored_text(at, data, target, is_alone) for at in texts}
+    parsers.update((at, found.parser) for at, found in scored.items())
+    known = {at: found.columns for at, found in scored.items()}
+    if is_alone:
+        data, target = data.share(rows := scored[texts[0]].rows), target.take(rows)
     if dates and settings.max_bytes is None:
-        parsers.update(_helpful_dates(data, target, dates, parsers))
+        parsers.update(_helpful_dates(data, target, dates, parsers, known))
     if len(parsers) == data.layout.width and not any(parser.parts for parser in parsers.values()):
         raise CentroidsimError(
             "no column is left that a model can use",
             "leave out {max_bytes}" * (settings.max_bytes is not None),
         )
-    return list(parsers.values())
+    if not parsers:
+        return None, data, target
+    expansion = Expansion(data.layout, list(parsers.values()))
+    data = expansion.apply(data, known)
+    if texts and set(expansion.sources) == {texts[0]} and not settings.wants_knn:
+        data.scored_classes = scored[texts[0]].parser.classes
+    return expansion, data, target
 
 
 def _kinds_in(data: Dataset) -> dict[int, str]:
@@ -89,7 +122,7 @@ def _kinds_in(data: Dataset) -> dict[int, str]:
 
 
 def _parser_for(at: int, kind: str, cells: list[Any]) -> ColumnParser:
-    if kind in (DATE, PROSE):
+    if kind in (DATE, *WORDY_KINDS):
         return Unused(at)
     if kind == DURATION:
         return Duration.of(at, cells)
@@ -102,7 +135,11 @@ def _parser_for(at: int, kind: str, cells: list[Any]) -> ColumnParser:
 
 
 def _helpful_dates(
-    data: Dataset, target: Target, dates: dict[int, list[Any]], parsers: dict[int, ColumnParser]
+    data: Dataset,
+    target: Target,
+    dates: dict[int, list[Any]],
+    parsers: dict[int, ColumnParser],
+    texts: dict[int, list[Row]],
 ) -> dict[int, ColumnParser]:
     """The dates' parsers, each with the parts that explain what the other columns leave."""
     order = (
@@ -112,7 +149,8 @@ def _helpful_dates(
     )
     rows = order[:: 1 + len(order) // MOST_ROWS_TO_SCREEN]
     sample = data.share(rows)
-    others = Expansion(data.layout, list(parsers.values())).apply(sample)
+    known = {at: [pick(column, rows) for column in columns] for at, columns in texts.items()}
+    others = Expansion(data.layout, list(parsers.values())).apply(sample, cast(Any, known))
     screen = Screen(others, target.take(rows))
     readings = {at: _readings_of(at, cells, data) for at, cells in dates.items()}
 

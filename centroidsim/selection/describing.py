@@ -20,6 +20,7 @@ from ..estimators.base import through, undone
 from ..estimators.pipeline import model_of, steps_of
 from ..features.folds import FOLDS, assign_folds
 from ..features.parsers import Date
+from ..features.words import Words
 
 _ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN = 100, 5000
 
@@ -44,7 +45,9 @@ def describe(estimator: Any, data: Dataset, card: Card, folds: Sequence[int] | N
         sources = model.expansion.sources if model.expansion else range(len(cells))
         parsed = model.expansion.parsers if model.expansion else {}
         text = [
-            at for at in data.text_columns() if sources[at] not in parsed and is_hashable(cells[at])
+            at
+            for at in data.text_columns()
+            if at in columns and sources[at] not in parsed and is_hashable(cells[at])
         ]
         card = card.with_class_shares(data, text)
         card = card._replace(
@@ -56,13 +59,16 @@ def describe(estimator: Any, data: Dataset, card: Card, folds: Sequence[int] | N
 
 
 def described_columns(model: Model, data: Dataset) -> list[int]:
-    """The columns that should stay as they were. Time moves on, so a date's parts need not."""
+    """The columns that should stay as they were. Time moves on, so a date's parts need not, and
+    the scores of a text are the model's own."""
+    if model.space.cells.takes_text or model.columns.box:
+        return []
     if not (expansion := model.expansion):
         return list(range(len(data.X[0])))
     return [
         at
         for at, source in enumerate(expansion.sources)
-        if not isinstance(expansion.parsers.get(source), Date)
+        if not isinstance(expansion.parsers.get(source), (Date, Words))
     ]
 
 
@@ -81,6 +87,8 @@ def columns_that_matter(estimator: Any) -> list[tuple[str, float]]:
 def _importances(estimator: Any, data: Dataset) -> list[float]:
     steps, model = steps_of(estimator)[:-1], model_of(estimator)
     most = max(5, min(_ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN // model.space.columns.width))
+    if data.scored_classes and model.expansion:
+        return [float(at in model.expansion.texts) for at in range(model.columns.width)]
     rows = Random(0).sample(data.X, min(most, len(data)))
     sources: Sequence[int] = range(estimator.fitted_columns().width)
     for step in steps:

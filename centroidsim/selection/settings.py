@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     max_bytes: int | None = None
     random_state: int | None = 0
     ordered: bool = False
+    text: Any = ()
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Settings:
@@ -33,6 +34,11 @@ class Settings(NamedTuple):
     def learns(self) -> bool:
         """Whether the distance is left to be learned."""
         return self.metric is None and self.scale is None and self.max_distance is None
+
+    @property
+    def wants_knn(self) -> bool:
+        """Whether only neighbours will do."""
+        return self.model == KNN or bool(self.n_neighbors)
 
     @property
     def is_balanced(self) -> bool:

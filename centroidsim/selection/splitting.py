@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Set
 from math import ceil
 from typing import Any
 
-from ..data.cells import ANY
-from ..data.checks import check_table, labels_for
+from ..data.cells import ANY, ITEMS
+from ..data.checks import as_dataset, check_table, labels_for
 from ..data.dataset import Dataset
+from ..data.items import unboxed
 from ..data.labels import grouped
 from ..errors import CentroidsimError, brief, check_number
 from ..features.folds import shuffled_classes
@@ -30,7 +33,9 @@ def train_test_split(
     >>> train_test_split([[1], [2], [3]], ["a", "b", "a"], shuffle=False)
     ([[1], [2]], [[3]], ['a', 'b'], ['a'])
     """
-    data = check_table(X, cells=ANY)
+    data = as_dataset(X)
+    is_flat = bool(data.X) and isinstance(data.X[0], (str, Counter, Set))
+    data = check_table(data, cells=ITEMS if is_flat else ANY)
     if y is not None or data.y is not None:
         data.y = labels_for(data, y)
     count = _test_count(test_size, len(data))
@@ -49,7 +54,7 @@ def train_test_split(
         return (X.iloc[parts[0]], X.iloc[parts[1]], *labels_of_both)
     if isinstance(X, Dataset) or data.feature_names:
         return (train, test, *labels_of_both)
-    return (train.X, test.X, *labels_of_both)
+    return (list(map(unboxed, train.X)), list(map(unboxed, test.X)), *labels_of_both)
 
 
 def _test_count(test_size: Any, size: int) -> int:

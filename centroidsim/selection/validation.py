@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from ..core.heads import Outcome
-from ..data.cells import ANY, as_list
-from ..data.checks import check_table
+from ..data.cells import as_list
+from ..data.checks import rows_for
 from ..data.dataset import Dataset
 from ..data.target import AMOUNTS, CLASSES, measure_for
 from ..errors import CentroidsimError, brief, check_count
 from ..estimators.base import clone
 from ..estimators.pipeline import steps_of
-from ..estimators.predictors import Regressor
+from ..estimators.predictors import Predictor, Regressor
+from ..features.catalog import resolve
 from ..features.dependence import arranged, with_groups
 from ..features.folds import assign_folds
 from ..features.training import Fold, TrainingSet
@@ -41,8 +42,9 @@ def cross_val_score(
         raise CentroidsimError(
             f"expected a classifier, such as NearestCentroid(); got {brief(model)}"
         )
-    is_amounts = isinstance(steps_of(model)[-1], Regressor)
-    data = with_groups(check_table(X, cells=ANY), groups)
+    is_amounts = isinstance(last := steps_of(model)[-1], Regressor)
+    metric = getattr(last, "metric", "text") if isinstance(last, Predictor) else "hamming"
+    data = with_groups(rows_for(X, resolve(metric).cells), groups)
     data, target = arranged(*with_target(data, y, AMOUNTS if is_amounts else CLASSES))
     refuse_one_class(target.values)
     folds = assign_folds(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from math import isfinite
 from typing import Any
@@ -14,6 +15,8 @@ from ..core.domain import Box, Domain
 from ..core.drift import Shares
 from ..core.heads import HEADS
 from ..data.cells import all_finite, to_builtin
+from ..data.items import Item, Sparse
+from ..data.labels import sort
 from ..errors import CentroidsimError, brief
 from ..estimators.base import Estimator
 from ..estimators.predictors import FittedClassifier, FittedRegressor
@@ -38,6 +41,7 @@ _PARTS: dict[str, Any] = {
         Domain,
         Box,
         Shares,
+        Item,
     )
 }
 
@@ -56,6 +60,10 @@ def encode(value: Any) -> Any:
         return list(map(encode, _tracked_if_long(value, "saving")))
     if kind is tuple:
         return {"$tuple": list(map(encode, value))}
+    if kind in (Sparse, Counter, set, frozenset):
+        keys = sort(value)
+        values = [value[key] for key in keys] if isinstance(value, dict) else None
+        return {"$terms": encode([kind.__name__, keys, values])}
     if kind is Record:
         return {key: encode(part) for key, part in value.items()}
     if kind is _PARTS.get(kind.__name__):
@@ -94,6 +102,12 @@ def decode(
         return float(value["$float"])
     if "$tuple" in value:
         return tuple(map(decode, value["$tuple"]))
+    if "$terms" in value:
+        name, keys, values = decode(value["$terms"])
+        make: Any = {"Sparse": Sparse.of, "Counter": Counter, "set": set, "frozenset": frozenset}[
+            name
+        ]
+        return make(keys if values is None else dict(zip(keys, values)))
     record = Record({key: decode(part, metric, upgrade) for key, part in value.items()})
     if "kind" in record:
         return _PARTS[record.pop("kind")](**record)

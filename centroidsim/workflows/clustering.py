@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from ..averages import present
-from ..data.cells import ANY
-from ..data.checks import check_table
+from ..data.checks import rows_for
 from ..data.dataset import Dataset
 from ..errors import CentroidsimError, counted
 from ..estimators.dbscan import DBSCAN, NOISE
@@ -15,10 +14,12 @@ from ..evaluation.clusters import choose_k, suggest_eps
 from ..evaluation.segments import Segment, has_structure, segments_of
 from ..features.catalog import resolve
 from ..features.space import points_of
-from ..metrics import Metric
+from ..metrics import SPARSE, Metric
 from ..support.progress import note
 from ..support.text import figure
 from .preparing import columns_for, default_metric, prepared
+
+_TEXTS_FOR_MANY_STARTS = 1000
 
 
 class Clustering(NamedTuple):
@@ -52,8 +53,10 @@ def cluster(
     """
     if (n_clusters is None) == (eps is None):
         raise CentroidsimError("one method must be chosen", "give {n_clusters} or {eps}")
-    metric = default_metric(metric, scale) if eps in (None, "auto") else metric or "euclidean"
-    data = columns_for(check_table(data, cells=ANY), metric)
+    data = rows_for(data, resolve(metric or "text").cells)
+    usual = default_metric(metric, scale, data)
+    metric = usual if eps in (None, "auto") or usual == "text" else metric or "euclidean"
+    data = columns_for(data, metric)
     rows, _, metric = prepared(data, scale, metric, for_search=eps is not None)
     space, _, points = points_of(rows, metric)
     k: Any = n_clusters
@@ -64,7 +67,10 @@ def cluster(
             f"chose k = {k} by silhouette: " + ", ".join(f"{n}: {s:.3f}" for n, s in scores.items())
         )
     if eps is None:
-        model = KMeans(k, metric=metric, random_state=random_state).fit(rows)
+        model = KMeans(k, metric=metric, random_state=random_state)
+        # A round over texts is slow, and the late ones move few of them.
+        is_slow = space.metric.family in SPARSE and len(rows) > _TEXTS_FOR_MANY_STARTS
+        model.set_params(**({"n_init": 2, "max_iter": 15} if is_slow else {})).fit(rows)
         labels = model.labels_
         summary = f"k-means: {counted(k, 'cluster')}; inertia {figure(model.inertia_, 6)}"
     else:

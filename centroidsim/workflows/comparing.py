@@ -29,6 +29,7 @@ from ..selection.describing import describe
 from ..selection.families.neighbors import KnnCandidate
 from ..selection.scores import SCORERS, refuse_one_class
 from ..selection.settings import CENTROID, KNN, Settings
+from ..selection.texts import with_useful_columns
 from ..selection.trials import Trials, cross_predict
 from ..support.parallel import processes
 from .classifying import CLASSROOM_METRICS
@@ -70,7 +71,9 @@ def evaluate(
         )
     data = check_table(data, cells=ANY)
     whole, target = with_target(
-        data.with_all_columns() if settings.learns else columns_for(data, metric or "euclidean"),
+        with_useful_columns(data, settings, task)
+        if settings.learns
+        else columns_for(data, metric or "euclidean"),
         None,
         task,
     )
@@ -85,7 +88,7 @@ def evaluate(
         tested = with_test_rows(whole, test, task)
     with processes(n_jobs):
         if settings.learns:
-            report = _of_learned(whole, target, settings, tested, _own_columns(data))
+            report = _of_learned(whole, target, settings, tested, _own_columns(data, whole))
         else:
             report = _of_named(
                 whole, settings, tested or with_folds(*arranged(whole, target), random_state)
@@ -148,10 +151,12 @@ def _of_learned(
     winner, names = trials.best().name, trials.by_name()
     others = {name: names[name] for name in names if name != winner}
     if expansion := auto.fitted_model().expansion:
-        raw, data = (
-            [at for at, source in enumerate(expansion.sources) if source in raw],
-            expansion.apply(data),
-        )
+        raw = [
+            at
+            for at, source in enumerate(expansion.sources)
+            if source in raw and source not in expansion.texts
+        ]
+        data = trials.training.data if expansion.texts else expansion.apply(data)
         tested = tested and TrainingSet(expansion.apply(tested.data), tested.target, tested.folds)
     classroom = [
         NamedCandidate(Settings(CENTROID, name, "none"), raw) for name in CLASSROOM_METRICS
@@ -276,7 +281,8 @@ def _scores_by_k(
     return {k: SCORERS[measure](trials.truth, predictions) for k, predictions in found.items()}
 
 
-def _own_columns(data: Dataset) -> list[int]:
+def _own_columns(data: Dataset, whole: Dataset) -> list[int]:
     """Where the columns of `X` stand once the others have joined them."""
-    added = [extra.after + n for n, extra in enumerate(data.extras)]
-    return [at for at in range(len(data.X[0]) + len(added)) if at not in added]
+    if data.source and whole.source:
+        return list(map(whole.source.features.index, data.source.features))
+    return list(range(len(data.X[0])))

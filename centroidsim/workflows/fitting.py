@@ -11,6 +11,7 @@ from ..core.heads import Monitor
 from ..core.memory import Means, Neighbors
 from ..data.cells import ANY
 from ..data.checks import check_table
+from ..data.dataset import Dataset
 from ..data.target import AMOUNTS, CLASSES, measure_for, one_class
 from ..errors import CentroidsimError, check_count, too_few_bytes
 from ..estimators.pipeline import chained, model_of, steps_of
@@ -113,14 +114,17 @@ def _learned(table: Table, settings: Settings) -> Fitted:
         trials = auto.fit_trials(data := read_bounded(table, spool))
         if spool:
             kept = "it keeps those rows"
-            if isinstance(auto.best_, MahalanobisCentroid):
+            expansion = auto.fitted_model().expansion
+            if expansion and expansion.texts:
+                kept = "it has learned from those alone"
+            elif isinstance(auto.best_, MahalanobisCentroid):
                 auto.best_.move_centroids(tracked(spool, "averaging every row, block"))
                 kept = "its centroids are the averages of all rows"
             note(
                 f"the model was chosen on a sample of {len(data):,} of the {table.rows_read:,} "
                 f"rows, and {kept}"
             )
-    return _with_warnings(auto, trials)
+    return _with_warnings(auto, trials, data)
 
 
 def _named(table: Table, settings: Settings) -> Fitted:
@@ -156,12 +160,16 @@ def _named(table: Table, settings: Settings) -> Fitted:
         return Fitted.of(model)
     last.amend(calibration=trials.calibration(candidate))
     describe(model, data, trials.card(candidate.in_words(model), measure))
-    return _with_warnings(model, trials)
+    return _with_warnings(model, trials, data.replace(extras=()))
 
 
-def _with_warnings(model: Any, trials: Trials) -> Fitted:
-    training, card = trials.training, cast(Card, model_of(model).card)
-    leaks = leaking_columns(training.data, training.target)
+def _with_warnings(model: Any, trials: Trials, data: Dataset) -> Fitted:
+    card, rows = (
+        cast(Card, model_of(model).card),
+        data.share(range(0, len(data), 1 + len(data) // 3000)),
+    )
+    task = AMOUNTS if trials.training.is_amounts else CLASSES
+    leaks = leaking_columns(*with_target(rows.with_all_columns(), None, task))
     for warning in remarks_on(card, trials.truth, trials.fair_predictions(), leaks, trials.auc()):
         warnings.warn(warning, stacklevel=4)
     return Fitted.of(model)
@@ -175,8 +183,8 @@ def _monitor(table: Table, settings: Settings) -> Fitted:
         raise CentroidsimError(
             "with no label the model is a monitor, which takes only k, a metric and a scale"
         )
-    metric = default_metric(settings.metric, settings.scale)
-    data = columns_for(read_bounded(table, None), metric)
+    data = read_bounded(table, None)
+    data = columns_for(data, metric := default_metric(settings.metric, settings.scale, data))
     metric, data.in_time_order = (
         without_encoding(data, metric),
         data.in_time_order or settings.ordered,

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from ..core.heads import Monitor
 from ..data.cells import Row, all_finite
 from ..data.columns import Columns, pick, placed
-from ..data.schema import PROSE, Schema
+from ..data.schema import PROSE, WORDY_KINDS, Schema
 from ..errors import CentroidsimError, DataWarning, brief, check_number, listing
 from ..estimators.pipeline import model_of, steps_of
 from ..estimators.predictors import Classifier, Clusterer, Regressor
+from ..features.basic import Terms
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
 from ..reading.sources import Source, open_text
@@ -224,6 +225,9 @@ def _schema_of(model: Any) -> Schema:
     columns: Columns = model.fitted_columns()
     expansion = model_of(model).expansion if len(steps_of(model)) == 1 else None
     kinds = dict.fromkeys(expansion.parsers if expansion else (), PROSE)
+    kinds.update(
+        (at, PROSE) for f in model_of(model).features if isinstance(f, Terms) for at in f.columns
+    )
     features, text = list(range(columns.width)), sorted({*model.categories(), *kinds})
     return columns.source or Schema(
         ",", None, [], columns.width, columns.names, features, text, kinds=kinds
@@ -233,3 +237,9 @@ def _schema_of(model: Any) -> Schema:
 def typed_row(model: Any, text: str) -> Source:
     """A source for `predict_csv` that holds one row, written as `170,7,Bus` or as `height=170`."""
     return vector_as_file(text, _schema_of(model))
+
+
+def takes_one_text(model: Any) -> bool:
+    """Whether a model's rows are each one text, which may then be typed as it is."""
+    schema = _schema_of(model)
+    return len(schema.features) == 1 and schema.kinds.get(schema.features[0]) in WORDY_KINDS

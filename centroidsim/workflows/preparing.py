@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from ..averages import mean_and_deviation, present
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
+from ..data.schema import TEXT, WORDY_KINDS
 from ..errors import brief, check_choice
 from ..estimators.base import through
 from ..features.catalog import ONE_HOT, resolve
 from ..formulas import safe_norm
 from ..metrics import Metric
+from ..reading.options import FEW, HEAD_ROWS
 from ..support.progress import note
 
 DOMINANT_SHARE = 0.9
@@ -44,16 +46,44 @@ def names_after(steps: Sequence[Any], columns: Columns) -> list[str]:
     return names
 
 
-def default_metric(metric: str | Metric | None, scale: str | None) -> str | Metric:
-    """The metric that was named; or Euclidean, if a scale was; or else one that needs no units."""
-    return metric or ("euclidean" if scale else "robust")
+def default_metric(
+    metric: str | Metric | None, scale: str | None, data: Dataset | None = None
+) -> str | Metric:
+    """The metric that was named; or Euclidean, if a scale was; or else one that needs no units.
+
+    That is "text" for a table that has nothing else, or a column that was said to be text.
+    """
+    if metric or scale:
+        return metric or "euclidean"
+    is_said = data and data.source and TEXT in data.source.kinds.values()
+    return (
+        "text"
+        if is_said or (data and not data.numeric_columns() and wordy_columns(data.with_text()))
+        else "robust"
+    )
+
+
+def wordy_columns(data: Dataset) -> list[int]:
+    """The columns of a table that hold text or names, or far too many values for categories."""
+    kinds = data.source.of_features(data.source.kinds) if data.source else {}
+    found = []
+    for at in data.text_columns():
+        cells = [row[at] for row in data.X[:HEAD_ROWS] if type(row[at]) is str]
+        distinct = set(cells)
+        are_many = len(distinct) > FEW and 4 * len(distinct) > len(cells)
+        are_phrases = len(distinct) == len(cells) > 1 and (
+            len(data.X[0]) == 1 or 2 * "".join(cells).count(" ") > len(cells)
+        )
+        found += [at] * (kinds[at] in WORDY_KINDS if at in kinds else are_many or are_phrases)
+    return found
 
 
 def columns_for(data: Dataset, metric: str | Metric) -> Dataset:
-    """The table as a metric takes it: a learned metric takes the categories too."""
-    return (
-        data.with_categories() if data.extras and resolve(metric).cells.takes_categories else data
-    )
+    """The table as a metric takes it: a learned metric takes the categories too, or the text."""
+    cells = resolve(metric).cells
+    if not (data.extras and cells.takes_categories):
+        return data
+    return data.with_text() if cells.takes_text else data.with_categories()
 
 
 def without_encoding(data: Dataset, metric: str | Metric) -> str | Metric:
@@ -86,7 +116,11 @@ def prepared(
 def variance_shares(sample: Dataset, metric: str | Metric) -> list[tuple[float, str | int]]:
     """Each numeric column's share of the variance, largest first, where that sways the metric."""
     numeric, text = sample.numeric_columns(), sample.text_columns()
-    if resolve(metric).center in ("mode", "typical") or len(numeric + text) < 2:
+    if (
+        resolve(metric).center in ("mode", "typical")
+        or sample.layout.box
+        or len(numeric + text) < 2
+    ):
         return []
     columns = map(present, pick(list(zip(*sample.X)), numeric))
     spreads = [mean_and_deviation(column)[1] if column else 0.0 for column in columns]

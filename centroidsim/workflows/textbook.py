@@ -45,6 +45,7 @@ def fit_table(
         isinstance(model, NearestCentroid)
         and metric.class_center == "mean"
         and not metric.needs_fitting
+        and (metric.builtin or not table.schema.text)
     )
     chunks = table.chunks(extras=metric.cells.takes_categories)
     first = next(chunks) if streams else columns_for(table.joined(chunks), metric)

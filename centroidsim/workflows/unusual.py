@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 
 from ..averages import commonest, glitch_rows, middle, present
 from ..core.reasons import distance_parts, places_of
-from ..data.cells import ANY, Row
-from ..data.checks import check_table
+from ..data.cells import Row
+from ..data.checks import rows_for
 from ..data.columns import pick, placed
 from ..data.dataset import Dataset
 from ..data.labels import sort
 from ..data.target import CLASSES
 from ..errors import CentroidsimError, check_count
+from ..features.catalog import resolve
 from ..features.space import points_of
-from ..metrics import Distance, Metric
+from ..metrics import SPARSE, Distance, Metric
 from ..reading.tasks import with_target
 from ..search.methods import Search
 from ..support.parallel import in_batches
@@ -60,8 +61,8 @@ def outliers(
     >>> [row.at for row in outliers([[1], [1], [1], [1.1], [50]]) if row.unusual]
     [4]
     """
-    metric = default_metric(metric, scale)
-    raw = columns_for(check_table(X, cells=ANY), metric)
+    raw = rows_for(X, resolve(metric or "text").cells)
+    raw = columns_for(raw, metric := default_metric(metric, scale, raw))
     if len(raw) < 2:
         raise CentroidsimError("one row cannot be unusual", "give at least two")
     rows, steps, metric = prepared(raw, scale, metric)
@@ -80,12 +81,15 @@ def outliers(
     titles = raw.layout.titles()
     for step in steps:
         titles = pick(titles, step.sources())
+    is_whole = space.metric.family in SPARSE or space.columns.box
     places, width = places_of(data, space), space.columns.width
     blamed = [
         titles[parts.index(max(parts))]
         for place, rows_near in zip(places, neighbors)
         for parts in [
-            distance_parts(place, pick(places, rows_near), space.metric, space.mapping, width)
+            [0.0]
+            if is_whole
+            else distance_parts(place, pick(places, rows_near), space.metric, space.mapping, width)
         ]
     ]
     limit, amounts = _limit(scores, search.rows, space.metric), _amounts_of(raw)

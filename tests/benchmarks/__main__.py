@@ -3,7 +3,7 @@
 import argparse
 import platform
 
-from . import everyday, inner_loops, whole_process
+from . import everyday, inner_loops, text, whole_process
 from .data import SHAPES
 
 GROUPS = {
@@ -11,6 +11,8 @@ GROUPS = {
     "dated": whole_process.dated,
     "jobs": whole_process.jobs,
     "answers": whole_process.answers,
+    "messages": text.messages,
+    "lists": text.lists,
     "centroid": inner_loops.centroid,
     "search": inner_loops.search,
     "tree": inner_loops.tree,

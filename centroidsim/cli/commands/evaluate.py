@@ -11,6 +11,8 @@ from ...estimators.predictors import Clusterer
 from ...evaluation.report import columns_in_words
 from ...reading.functions import read_csv, read_like
 from ...selection.describing import columns_that_matter
+from ...selection.settings import Settings
+from ...selection.texts import with_useful_columns
 from ...storage import load, save
 from ...support.files import holds_model
 from ...support.text import table_lines
@@ -49,7 +51,7 @@ def run(args: Namespace) -> None:
         like = (
             columns_for(data, settings.get("metric", "euclidean"))
             if is_named
-            else data.with_all_columns()
+            else with_useful_columns(data, Settings(max_bytes=args.max_bytes), None)
         )
         test = read_like(source_of(args.test), like, **options)
     report = evaluate(data, test=test, task=args.task, **settings)

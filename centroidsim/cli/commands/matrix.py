@@ -9,6 +9,7 @@ from ...data.columns import pick
 from ...data.dataset import Dataset
 from ...reading.functions import read_rows
 from ...support.progress import tracked
+from ...workflows.preparing import default_metric
 from ...workflows.searching import table_matrix
 from .. import arguments
 from ..arguments import reading_options
@@ -29,8 +30,9 @@ def configure(parser: arguments.Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    metric = metric_name(args.metric, "cosine" if args.similarity else "euclidean")
     data = read_rows(source_of(args.file), **reading_options(args))
+    usual = "text" if default_metric(None, args.scale, data) == "text" else None
+    metric = metric_name(args.metric, usual or ("cosine" if args.similarity else "euclidean"))
     matrix = table_matrix(data, metric=metric, scale=args.scale, similarity=args.similarity)
     if args.svg:
         _draw(matrix, data, f"{'1 - ' * args.similarity}{metric} distance", args.svg)

@@ -10,9 +10,8 @@ from ...data.dataset import Dataset
 from ...errors import CentroidsimError, listing
 from ...index import Neighbor
 from ...reading.functions import read_queries, read_rows
-from ...reading.vector import parse_vector
 from ...workflows.preparing import columns_for, default_metric
-from ...workflows.searching import nearest_rows
+from ...workflows.searching import nearest_rows, typed_query
 from .. import arguments
 from ..arguments import given, reading_options
 from ..inputs import metric_name, source_of
@@ -30,7 +29,7 @@ def configure(parser: arguments.Parser) -> None:
         "vector",
         metavar="VECTOR",
         nargs="?",
-        help="such as 5.1,3.4,1.5,0.2 or mass=4500,island=Biscoe",
+        help="such as 5.1,3.4,1.5,0.2 or mass=4500,island=Biscoe, or some words",
     )
     add("--name", help="start from the row with this name")
     add("--row", type=int, metavar="N", help="start from this row, counted from 0")
@@ -50,16 +49,17 @@ def run(args: Namespace) -> None:
         raise CentroidsimError("give one of a VECTOR, --name NAME, --row N or --queries FILE")
     if args.queries and args.svg:
         raise CentroidsimError("--svg draws one query, and not a file of them")
-    metric = default_metric(args.metric and metric_name(args.metric), args.scale)
-    options = reading_options(args)
-    data = columns_for(read_rows(source_of(args.file), **options), metric)
-    assert data.source
+    named, options = args.metric and metric_name(args.metric), reading_options(args)
+    table = read_rows(source_of(args.file), **options)
+    data = columns_for(table, metric := default_metric(named, args.scale, table))
+    whole = table.with_text() if table.extras and not (named or args.scale) else data
+    assert data.source and whole.source
     queries: list[Any]
     if args.queries:
-        asked = read_queries(source_of(args.queries), data, **options)
+        asked = read_queries(source_of(args.queries), data, whole, **options)
         queries = [dict(zip(asked.feature_names or (), row)) for row in asked]
     elif args.vector:
-        queries, title = [parse_vector(args.vector, data.source)], args.vector.strip()
+        queries, title = [typed_query(args.vector, data, whole)], args.vector.strip()
     else:
         row = (
             data.row_numbered(args.row) if args.name is None else data.row_named(args.name.strip())
@@ -68,16 +68,34 @@ def run(args: Namespace) -> None:
         remark(
             f"starting from {title}: {listing([*data[row], *([data.y[row]] if data.y else [])])}"
         )
-    found = nearest_rows(data, queries, args.k, metric=metric, scale=args.scale)
+    found = nearest_rows(table, queries, args.k, metric=named, scale=args.scale)
     if args.svg:
         from ...plot.points import neighbors_plot
 
-        start = queries[0] if args.vector else data[queries[0]]
+        if not isinstance(queries[0], (int, list)):
+            raise CentroidsimError("--svg draws numbers and categories, and not text")
+        start = data[queries[0]] if isinstance(queries[0], int) else queries[0]
         title = f"Nearest to {title}, by {metric} distance"
         save_figure(
             neighbors_plot(data, start, found[0], title=title, **axes_of(data, args)), args.svg
         )
-    _print_rows(args.format, data, found, numbered=bool(args.queries))
+    is_text = not all(isinstance(query, (int, list)) for query in queries[:1])
+    _print_rows(
+        args.format, _shown(data, whole) if is_text else data, found, numbered=bool(args.queries)
+    )
+
+
+def _shown(data: Dataset, whole: Dataset) -> Dataset:
+    """The table with its text, but for the column that already names the rows."""
+    own = data.layout.titles()
+    titles = zip(whole.layout.titles(), zip(*whole.X))
+    return whole.select(
+        [
+            at
+            for at, (title, cells) in enumerate(titles)
+            if title in own or list(cells) != data.names
+        ]
+    )
 
 
 def _print_rows(style: str, data: Dataset, found: list[list[Neighbor]], numbered: bool) -> None:

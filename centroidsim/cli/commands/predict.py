@@ -12,7 +12,7 @@ from ...errors import CentroidsimError, counted
 from ...estimators.pipeline import model_of
 from ...storage import load
 from ...workflows.checking import BatchCheck
-from ...workflows.predicting import predict_csv, typed_row
+from ...workflows.predicting import predict_csv, takes_one_text, typed_row
 from .. import arguments
 from ..arguments import given, in_flags, reading_options
 from ..inputs import metric_name, source_of
@@ -58,7 +58,9 @@ def run(args: Namespace) -> int:
     model = load(args.model_file, metric=args.metric and metric_name(args.metric))
     options = {**given(args, "max_distance", "explain", "chance_of"), **reading_options(args)}
     is_typed = not os.path.exists(args.file) and (
-        not {",", ";", "="}.isdisjoint(args.file) or is_number(args.file)
+        not {",", ";", "="}.isdisjoint(args.file)
+        or is_number(args.file)
+        or (" " in args.file and takes_one_text(model))
     )
     source = typed_row(model, args.file) if is_typed else source_of(args.file)
     check, printer = BatchCheck(model, args.max_distance is not None), None

@@ -30,7 +30,16 @@ def find_delimiter(lines: list[str]) -> str:
     scores = {mark: _score(lines, mark) for mark in present}
     best = max(present, key=scores.__getitem__)
     one_column = best == SPACES and scores[best] < sum(len(line.split()) == 1 for line in lines)
-    return "," if one_column or not scores[best] else best
+    return "," if one_column or not scores[best] or (best == SPACES and _is_prose(lines)) else best
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Whether the spaces part words and not cells: few are numbers, and lines differ in length."""
+    rows = [line.split() for line in lines]
+    words = [word for row in rows for word in row[:20]]
+    usual = Counter(map(len, rows)).most_common(1)[0][1]
+    is_uneven = len(rows[0]) == 1 or 4 * usual < 3 * len(rows)
+    return is_uneven and 5 * sum(map(is_number, words)) < len(words)
 
 
 def _score(lines: list[str], delimiter: str) -> int:

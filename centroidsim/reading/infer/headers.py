@@ -14,7 +14,7 @@ from ...data.columns import loose_name
 from ...data.notation import is_failed_number, is_number, to_number
 from ...data.quantities import bare_numbers, is_measure, quantity_in, unit_of
 from ..kinds import is_of_kind, kind_of
-from ..options import Options
+from ..options import NEARLY_ALL, Options
 from ..records import SPACES, Broken, filled_width
 from .names import names_identifier, names_label
 
@@ -126,9 +126,9 @@ class DataRows:
 
     def has_known_name(self, row: list[str]) -> bool:
         """Whether a row holds a label's or an id's name, or a name that the caller gave."""
-        words = [cell for cell in row if cell.strip().isalpha()]
+        words = [cell for cell in row if cell.strip().replace("_", "").isalpha()]
         # In a file of only text, a word such as "row" could as well be a category.
-        has_id = bool(self._numeric) and any(map(names_identifier, words))
+        has_id = any(names_identifier(w) for w in words if self._numeric or "_" in w)
         return (
             has_id
             or any(map(names_label, words))
@@ -142,13 +142,19 @@ class DataRows:
         return all(names) and len(set(names)) == len(names)
 
     def _stands_out(self, row: list[str], below: Sequence[list[str]]) -> bool:
-        """Whether text that does not recur is unlike that below: in its capitals, or in being new
-        where a few values fill many rows."""
+        """Whether text that does not recur is unlike that below: in its capitals, in being a word
+        above phrases or codes, or in being new where a few values fill many rows."""
         for at in self._others if len(below) > 2 else ():
             cells = {other[at].strip() for other in below} - {""}
             cases = {(cell.islower(), cell.isupper()) for cell in cells}
             other_case = len(cases) == 1 and (row[at].islower(), row[at].isupper()) not in cases
-            if row[at].strip().isalpha() and (other_case or 0 < 10 * len(cells) <= len(below)):
+            size, is_word = len(row[at].split()), re.sub("[_ ]", "", row[at]).isalpha()
+            longer = [
+                c for c in cells if len(c.split()) > 2 * size - 1 or any(map(str.isdecimal, c))
+            ]
+            if (is_word and size < 3 and len(longer) >= NEARLY_ALL * len(cells) > 0) or (
+                row[at].strip().isalpha() and (other_case or 0 < 10 * len(cells) <= len(below))
+            ):
                 return not any(row[n].strip() == r[n].strip() for r in below for n in self._others)
         return False
 

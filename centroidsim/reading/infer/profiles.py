@@ -12,14 +12,14 @@ from ...averages import present
 from ...data.cells import all_finite, is_gap_marker
 from ...data.notation import is_failed_number, is_number, settle_decimal, to_number
 from ...data.quantities import RARE, bare_numbers, is_measure, unit_of, units_in
-from ...data.schema import DATE, DURATION, NUMBER_LIST, PROSE
+from ...data.schema import DATE, DURATION, NAMES, NUMBER_LIST, PROSE, WORDY_KINDS
 from ..kinds import kind_of
 from ..options import FEW, NEARLY_ALL
 
 NUMERIC, MIXED_UNITS, EMPTY = "numeric", "mixed units", "empty"
-CATEGORY, NAME = "category", "names"
+CATEGORY, NAME = "category", NAMES
 PARSED_KINDS = (DATE, DURATION, NUMBER_LIST)
-TEXT_KINDS = (CATEGORY, NAME, PROSE, *PARSED_KINDS)
+TEXT_KINDS = (CATEGORY, *WORDY_KINDS, *PARSED_KINDS)
 
 _MOST_BANDS = 10
 _WORDS_IN_PROSE, _LETTERS_IN_PROSE = 7, 60

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...data.columns import Columns, locate
 from ...data.labels import grouped
 from ...data.quantities import units_in
-from ...data.schema import DATE, DURATION, NUMBER_LIST, PROSE
+from ...data.schema import DATE, DURATION, NUMBER_LIST, PROSE, TEXT, WORDY_KINDS
 from ...errors import CentroidsimError, CsvError, brief, listing
 from ..convert import two_units
 from ..options import FEW, NEARLY_ALL, Options, name_or_index
@@ -35,6 +35,8 @@ _PLURALS = {
     DURATION: "durations",
     NUMBER_LIST: "lists",
     PROSE: "text",
+    TEXT: "text",
+    NAME: "names",
 }
 
 
@@ -64,15 +66,18 @@ def assign_roles(
 ) -> Roles:
     """Apply the caller's choices, and infer the rest. `labelled` means that a label is needed."""
     ignored, categorical = (_find(c, columns) for c in (options.ignore, options.categorical))
-    chosen = _find(options.features or (), columns)
+    chosen, texts = _find(options.features or (), columns), _find(options.text, columns)
+    for column in texts:
+        column.kind = TEXT
+    chosen += [c for c in texts if chosen and c not in chosen]
     is_given = not (isinstance(options.label, str) and options.label == "auto")
     auto_label = not (is_given or options.label_by_file)
     label = _find([options.label], columns) if is_given and options.label is not None else []
     named = [] if options.names is None else _find([options.names], columns)
-    _refuse_overlap(ignored, label, list(dict.fromkeys(chosen + categorical)))
-    group = _group(options.group, columns, {*label, *chosen, *categorical}, labelled)
+    _refuse_overlap(ignored, label, list(dict.fromkeys(chosen + categorical + texts)))
+    group = _group(options.group, columns, {*label, *chosen, *categorical, *texts}, labelled)
     _refuse_overlap(label, group)
-    taken = {*ignored, *categorical, *chosen, *label, *named, *group}
+    taken = {*ignored, *categorical, *chosen, *label, *named, *group, *texts}
     others = {c for c in columns if c not in taken and not (auto_label and _named_as_label(c))}
     left_out = {c: why for c in columns if c in others and (why := _never_a_feature(c))}
     free = [c for c in columns if c not in taken and c not in left_out]
@@ -91,7 +96,7 @@ def assign_roles(
             raise CsvError("the last column holds no amounts", "name the column with {label}")
         choice = LabelChoice(free[-1])
     elif auto_label:
-        alone = not (chosen or categorical or any(c in left_out for c in times))
+        alone = not (chosen or categorical or texts or any(c in left_out for c in times))
         choice = choose_label(
             free, alone, whole_file, labelled, may_be_amounts=options.task == "auto"
         )
@@ -100,7 +105,7 @@ def assign_roles(
     times = [c for c in times if c in left_out]
     if options.features is None:
         _refuse_telling_rise(free, choice.column)
-        parsed = times + [c for c in free if c.kind in (*PARSED_KINDS, PROSE)]
+        parsed = times + texts + [c for c in free if c.kind in (*PARSED_KINDS, PROSE)]
         chosen = sorted(
             (_usable(free) + categorical) or parsed or _usable(free, NAME), key=attrgetter("at")
         )
@@ -115,12 +120,21 @@ def assign_roles(
     used = {*features, *beside}
     unused = [c for c in free if c not in used]
     name = named[0] if named else _row_names(unused, left_out)
+    names = [
+        c for c in unused if c.kind == NAME and options.features is None and not c.values[FEW:]
+    ]
     clocks = (
         c for c in columns if left_out.get(c) == TIMESTAMP or (c in taken and c in ignored + chosen)
     )
     time_order = next(filter(None, map(time_order_of, clocks)), 0)
-    kinds = {c.at: DATE if c in times else c.kind for c in used if c not in categorical}
-    kinds = {at: kind for at, kind in sorted(kinds.items()) if kind in (*PARSED_KINDS, PROSE)}
+    kinds = {c.at: DATE if c in times else c.kind for c in [*used, *names] if c not in categorical}
+    # In a table of a few rows, what looks like names may be categories that have yet to recur.
+    few = {c.at for c in used if c.kind == NAME and len(c.tally) <= FEW and not _has_phrases(c)}
+    kinds = {
+        at: kind
+        for at, kind in sorted(kinds.items())
+        if kind in (*PARSED_KINDS, *WORDY_KINDS) and at not in few
+    }
     left_out = {c: why for c, why in left_out.items() if c not in used}
     left_out.update({c: c.kind if options.features is None else "not chosen" for c in unused})
     left_out.update(dict.fromkeys(ignored, "ignored"))
@@ -129,7 +143,7 @@ def assign_roles(
         [c.at for c in features],
         [c.at for c in features if c.kind in TEXT_KINDS or c in categorical or c.at in kinds],
         choice,
-        [c.at for c in beside],
+        sorted(c.at for c in beside + names),
         name.at if name else None,
         [c.at for c, why in left_out.items() if why == EMPTY],
         kinds,
@@ -266,6 +280,10 @@ def _usable(free: list[Profile], last_resort: str = "") -> list[Profile]:
         or texts
         or [c for c in free if c.kind == last_resort]
     )
+
+
+def _has_phrases(column: Profile) -> bool:
+    return sum(cell.count(" ") for cell in column.tally) >= 2 * len(column.tally)
 
 
 def _notes(

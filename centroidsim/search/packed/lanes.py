@@ -28,6 +28,10 @@ class Lanes:
         """The value of each lane."""
         return lanes_of("I", packed.to_bytes(4 * self.count, "little"))
 
+    def signed(self, packed: int) -> array[int]:
+        """The value of each lane, where some may be negative."""
+        return lanes_of("i", ((packed + self.tops) ^ self.tops).to_bytes(4 * self.count, "little"))
+
     def at_most(self, packed: int, limits: int) -> int:
         """The top bit of each lane that is no larger than the same lane of `limits`."""
         return ((limits | self.tops) - packed) & self.tops
@@ -38,7 +42,7 @@ class Lanes:
 
     def flagged(self, flags: int) -> list[int]:
         """The numbers of the lanes whose top bit is set."""
-        return places_of_ones(flags.to_bytes(4 * self.count, "little")[3::4].translate(TOP_BIT))
+        return places_of_byte(flags.to_bytes(4 * self.count, "little")[3::4].translate(TOP_BIT))
 
 
 def mask_of(flags: int) -> int:
@@ -51,13 +55,13 @@ def lanes_of(typecode: str, packed: bytes) -> array[int]:
     return _little_endian(array(typecode, packed))
 
 
-def places_of_ones(flags: bytes) -> list[int]:
-    """The positions of the bytes that are 1."""
+def places_of_byte(flags: bytes | bytearray, value: int = 1) -> list[int]:
+    """The positions of the bytes that have this value."""
     find, places = flags.find, []
-    at = find(1)
+    at = find(value)
     while at >= 0:
         places.append(at)
-        at = find(1, at + 1)
+        at = find(value, at + 1)
     return places
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, Sequence
 
 from ...data.columns import pick
 from .bins import MOST_BINS, Bins
-from .lanes import TOP_BIT, lanes_of, places_of_ones
+from .lanes import TOP_BIT, lanes_of, places_of_byte
 
 _LARGEST_SUM = 30_000
 _CELLS_AT_A_TIME = 4_000_000
@@ -95,7 +95,7 @@ def _smallest(total: int, size: int, k: int, ones: int) -> Nearby:
     while len(rows) < k:
         limit = sample[place] if place < len(sample) else 0x7FFF
         flags = ((limit | 0x8000) * ones - total).to_bytes(2 * size, "little")[1::2]
-        rows, place = places_of_ones(flags.translate(TOP_BIT)), 2 * place
+        rows, place = places_of_byte(flags.translate(TOP_BIT)), 2 * place
     rows.sort(key=lanes.__getitem__)
     distances = pick(lanes, rows[: _MOST_TIES * k])
     stop = bisect_right(distances, distances[k - 1])

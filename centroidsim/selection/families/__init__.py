@@ -8,8 +8,10 @@ from .logarithmic import LogCandidate
 from .neighbors import KnnCandidate
 from .principal import PrincipalCandidate
 from .reduced import ReducedCandidate
+from .scores import ScoresCandidate
 
 FAMILIES: list[type[Candidate]] = [
+    ScoresCandidate,
     CentroidCandidate,
     KnnCandidate,
     LogCandidate,

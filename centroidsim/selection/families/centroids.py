@@ -11,7 +11,7 @@ from ...data.dataset import Dataset
 from ...estimators.mahalanobis import MahalanobisCentroid
 from ...features.training import MOST_CLASSES_WITH_OWN_SPREAD, MOST_FEATURES, Fold
 from ..candidate import Candidate, Name, outcome_in
-from ..settings import CENTROID, KNN, Settings
+from ..settings import CENTROID, Settings
 
 # Rows times classes times features squared, past which a spread for each class takes too long.
 _MOST_WORK_FOR_OWN_SPREAD = 30_000_000
@@ -33,7 +33,7 @@ class CentroidCandidate(Candidate):
     @classmethod
     def offered(cls, fold: Fold, settings: Settings) -> Sequence[Candidate]:
         training = fold.training
-        if training.is_amounts or settings.model == KNN or settings.n_neighbors:
+        if training.is_amounts or settings.wants_knn:
             return []
         make = partial(cls, class_weight="balanced" if settings.is_balanced else None)
         found = [make(shrinkage=share) for share in (0.1, 0.001, 0.5)]
