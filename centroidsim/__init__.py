@@ -34,6 +34,7 @@ _MODULES = {
     "estimators.mahalanobis": "MahalanobisCentroid",
     "estimators.novelty": "NoveltyDetector",
     "estimators.pipeline": "Pipeline make_pipeline",
+    "estimators.windowing": "WindowFeatures",
     "core.reasons": "Explanation",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
@@ -80,6 +81,7 @@ if TYPE_CHECKING:
     from .estimators.pipeline import make_pipeline as make_pipeline
     from .estimators.scaling import MinMaxScaler as MinMaxScaler
     from .estimators.scaling import StandardScaler as StandardScaler
+    from .estimators.windowing import WindowFeatures as WindowFeatures
     from .evaluation.clusters import choose_k as choose_k
     from .evaluation.clusters import silhouette_score as silhouette_score
     from .evaluation.clusters import suggest_eps as suggest_eps

@@ -172,6 +172,12 @@ def add_learning(parser: Parser) -> None:
         help="balanced counts each class the same",
     )
     add("--ordered", action="store_const", const=True, help="do not shuffle, as for a time series")
+    add(
+        "--window",
+        type=lambda text: int(text) if text.isdecimal() else text,
+        metavar="N",
+        help="the rows are raw samples: learn from N at a time, or from all of a recording",
+    )
     add("--max-bytes", type=int, metavar="N", help="for a board: tables of at most N bytes in C")
     add("--seed", dest="random_state", type=int, metavar="N", help="for the folds (default: 0)")
 

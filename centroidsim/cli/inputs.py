@@ -42,6 +42,7 @@ def model_options(args: Namespace) -> dict[str, Any]:
         "max_bytes",
         "random_state",
         "ordered",
+        "window",
     )
     return {**options, "metric": metric_name(args.metric)} if args.metric else options
 

@@ -18,7 +18,7 @@ from ..data.labels import grouped
 from ..errors import check_positions, require
 from ..support.text import short
 
-_MOST_BOXES, _ROWS_FOR_A_BOX, _MOST_BOUNDS = 16, 25, 4096
+_MOST_BOXES, _ROWS_FOR_A_BOX = 16, 25
 _ROWS_FOR_THE_MARGIN, _SHARE_OUTSIDE, _LEAST_MARGIN = 3000, 0.004, 0.25
 # A box says little about a column with so few values, so it takes the column's whole range.
 _FEW_VALUES = 8
@@ -64,9 +64,15 @@ class Domain(NamedTuple):
 
     @classmethod
     def of(
-        cls, data: Dataset, columns: Iterable[int], labels: Sequence[Any], folds: Sequence[int]
+        cls,
+        data: Dataset,
+        columns: Iterable[int],
+        labels: Sequence[Any],
+        folds: Sequence[int],
+        most: int,
     ) -> Domain:
-        """The domain of those of these columns that hold numbers. Held-out rows set the margin."""
+        """The domain of those of these columns that hold numbers. It has so many boxes at `most`,
+        and held-out rows set the margin."""
         cells = list(zip(*data.X))
         kept = [at for at in columns if _is_numeric(cells[at])]
         values = pick(cells, kept)
@@ -77,13 +83,13 @@ class Domain(NamedTuple):
         sample, scores = rows[:: 1 + len(rows) // _ROWS_FOR_THE_MARGIN], [0.0]
         for last in sorted(set(pick(folds, sample)))[:0:-1][:2]:
             known = [row for row in sample if folds[row] != last]
-            trial = cls(kept, *_boxes(values, known, labels), _LEAST_MARGIN, far)
+            trial = cls(kept, *_boxes(values, known, labels, most), _LEAST_MARGIN, far)
             tested = [row for row in sample if folds[row] == last]
             strays = trial._outside(values, tested)
             scores += [trial.stray_of(data.X[row]).units for row in strays[:40]]
             scores += [0.0] * ((len(tested) - len(strays)) * 40 // max(40, len(strays)))
         margin = 1.2 * sorted(scores)[-1 - int(_SHARE_OUTSIDE * len(scores))]
-        return cls(kept, *_boxes(values, rows, labels), max(_LEAST_MARGIN, margin), far)
+        return cls(kept, *_boxes(values, rows, labels, most), max(_LEAST_MARGIN, margin), far)
 
     def unusual(self, data: Dataset) -> Sequence[int]:
         """The numbers of the rows of a checked table that are outside every box."""
@@ -131,7 +137,9 @@ class Domain(NamedTuple):
             for column, low in zip(values, self.far.lows)
         ]
         far = Box([low for low, _ in ends], [high for _, high in ends])
-        boxes, units = _boxes(values, far.holds(values, rows), labels, Box.around(self.boxes))
+        boxes, units = _boxes(
+            values, far.holds(values, rows), labels, len(self.boxes), Box.around(self.boxes)
+        )
         boxes, units = self.boxes + boxes, self.units + units
         if len(boxes) > 2 * _MOST_BOXES:
             boxes[_MOST_BOXES:] = [Box.around(boxes[_MOST_BOXES:])]
@@ -205,14 +213,18 @@ def _far_ends(ordered: list[float]) -> tuple[float, float]:
 
 
 def _boxes(
-    values: list[Row], rows: Sequence[int], labels: Sequence[Any], within: Box | None = None
+    values: list[Row],
+    rows: Sequence[int],
+    labels: Sequence[Any],
+    most: int,
+    within: Box | None = None,
 ) -> tuple[list[Box], list[list[float]]]:
     """A box for each class, of which the fullest are then halved, and each box's units."""
     known = [set(present(pick(column, rows))) or {0.0} for column in values]
     whole = Box.around([Box(list(map(min, known)), list(map(max, known))), *filter(None, [within])])
     spans = [high - low or abs(high) or 1.0 for low, high in zip(*whole)]
     fine = [at for at, distinct in enumerate(known) if len(distinct) > _FEW_VALUES or within]
-    most = max(1, min(_MOST_BOXES, _MOST_BOUNDS // (len(values) or 1))) if fine else 1
+    most = max(1, min(_MOST_BOXES, most)) if fine else 1
     parts = list(grouped(rows, pick(labels, rows)).values())
     parts = parts if len(parts) <= most else [list(rows)]
     while (

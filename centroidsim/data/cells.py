@@ -41,6 +41,8 @@ MIXED = CellRule(numeric=False, takes_categories=True)
 TEXTS = CellRule(numeric=False, takes_categories=True, takes_text=True)
 ITEMS = CellRule(numeric=False, takes_items=True)
 """For a user's own metric, whose rows may be strings, or series of any length."""
+RECORDINGS = CellRule(numeric=False, takes_items=True)
+"""Each row is a list of samples."""
 DIRECTIONS = CellRule(
     True,
     formulas.has_direction,

@@ -15,7 +15,7 @@ from typing import Any, Dict, NamedTuple
 
 from .. import formulas
 from ..errors import CentroidsimError, brief
-from .cells import CellRule, Row, all_finite, is_gap, to_builtin
+from .cells import RECORDINGS, CellRule, Row, all_finite, is_gap, to_builtin
 
 
 class Sparse(Dict[Any, float]):
@@ -72,7 +72,9 @@ def boxed(rows: list[Any], cells: CellRule, box: type | None, width: int | None)
         return rows
     if box is None and width is None:
         is_sparse = isinstance(first, (Counter, Set) if cells.takes_counts else Set)
-        if cells.takes_items and (isinstance(first, (str, Counter, Set)) or _are_ragged(rows)):
+        if cells.takes_items and (
+            cells is RECORDINGS or isinstance(first, (str, Counter, Set)) or _are_ragged(rows)
+        ):
             box = Item
         elif cells.accepts and is_sparse:
             box = Sparse

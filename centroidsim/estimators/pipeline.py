@@ -8,17 +8,19 @@ from typing import Any, cast
 
 from ..core.model import Model
 from ..data.arrays import is_array, labels_array, values_array
-from ..data.cells import ANY, AS_WRITTEN
-from ..data.checks import as_dataset, check_table
+from ..data.cells import ANY, AS_WRITTEN, RECORDINGS, CellRule
+from ..data.checks import as_dataset, check_table, rows_for
 from ..data.columns import Columns, pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, listing, require
+from ..features.catalog import resolve
 from ..metrics import Metric
 from ..support.records import Record
 from .base import Estimator, undone
 from .predictors import Predictor, Regressor, explanation_of
+from .windowing import WindowFeatures
 
 _FOR_VALUES = "decision_function", "predict_proba", "score_samples", "transform"
 _FOR_ROWS = "answers", "predict", "predict_with_distance", "score", *_FOR_VALUES
@@ -137,12 +139,17 @@ class Pipeline(Estimator):
 
     def explain(self, x: Any) -> Any:
         """The prediction for one row, with the user's own columns that decided it."""
-        return explanation_of(self, x)
+        windows, rest = after_windows(self)
+        return explanation_of(rest, windows.transform_one(x) if windows else x)
 
     def explain_all(self, X: Any, *, chance_of: Any = None) -> list[Any]:
         """The explanation of each row, or None for one that gets no prediction."""
-        *steps, last = self._own_steps()
         from ..core.reasons import with_units
+
+        windows, rest = after_windows(self)
+        if windows:
+            return cast("list[Any]", rest.explain_all(windows.table(X), chance_of=chance_of))
+        *steps, last = self._own_steps()
 
         rows = data = check_table(X, self.fitted_columns(), AS_WRITTEN)
         sources: Sequence[int] = range(len(data.X[0]))
@@ -181,7 +188,8 @@ class Pipeline(Estimator):
             width = len(before.get_feature_names_out())
             require(width == after.n_features_in_, "the steps do not fit together")
         if isinstance(flat[-1], Predictor) and (card := model_of(pipeline).card) and card.has_steps:
-            card.check(flat[0].n_features_in_, flat[0].n_features_in_)
+            width = after_windows(pipeline)[1].fitted_columns().width
+            card.check(width, width)
         return pipeline
 
     @property
@@ -207,10 +215,13 @@ class Pipeline(Estimator):
         steps, shares = self._working, self._shared_out(weights)
         before = [dict(vars(step)) for step in steps]
         try:
-            data = check_table(X, cells=ANY) if isinstance(steps[0], Estimator) else X
+            is_ours = isinstance(steps[0], Estimator) and not after_windows(self)[0]
+            data = rows_for(X, cells_of(self)) if is_ours else X
             labels = y if y is None or hasattr(y, "__len__") or is_array(y) else list(y)
             for step, share in zip(steps[:-1], shares):
                 data = step.fit_transform(_input_for(step, data), labels, **share)
+                if isinstance(step, WindowFeatures):
+                    data = Dataset(data, None, step.get_feature_names_out())
             result = getattr(steps[-1], method)(_input_for(steps[-1], data), labels, **shares[-1])
         except BaseException:
             for step, state in zip(steps, before):
@@ -239,6 +250,13 @@ class Pipeline(Estimator):
     def _on_rows(self, method: str, X: Any, *args: Any, **kwargs: Any) -> Any:
         if method == "score" and not args and isinstance(X, Dataset):
             kwargs.setdefault("y", X.y)
+        windows, rest = after_windows(self)
+        if windows and rest is not windows:
+            return self._in_kind(
+                method,
+                X,
+                getattr(rest, method)(_input_for(rest, windows.table(X)), *args, **kwargs),
+            )
         *steps, last = self._working
         data = X
         for step in steps:
@@ -303,6 +321,20 @@ def steps_of(model: Any) -> list[Any]:
     return [model]
 
 
+def after_windows(model: Any) -> tuple[WindowFeatures | None, Any]:
+    """Any first step that turns recordings into rows, and the model that takes those rows."""
+    first, *rest = steps_of(model)
+    return (first, chained(rest or [first])) if isinstance(first, WindowFeatures) else (None, model)
+
+
+def cells_of(model: Any) -> CellRule:
+    """The rule that says in what form a model takes rows that are not plain lists."""
+    first = steps_of(model)[0]
+    if isinstance(first, WindowFeatures):
+        return RECORDINGS
+    return resolve(getattr(first, "metric", "text")).cells if isinstance(first, Predictor) else ANY
+
+
 def chained(steps: Sequence[Any]) -> Any:
     """The steps as a pipeline, or the only one by itself."""
     return make_pipeline(*steps) if len(steps) > 1 else steps[0]
@@ -344,7 +376,7 @@ def _check_steps(steps: list[Any]) -> None:
 def _input_for(step: Any, data: Any) -> Any:
     """Rows as a step should get them. Ours answer in lists, and others do not know a Dataset."""
     if isinstance(step, Estimator):
-        return as_dataset(data) if is_array(data) else data
+        return as_dataset(data) if is_array(data) and not isinstance(step, WindowFeatures) else data
     return data.X if isinstance(data, Dataset) else data
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import inf, isfinite
 from textwrap import fill
 from typing import Any
@@ -14,7 +15,7 @@ from .c_template import C_TEMPLATE
 from .program import Program
 from .rounding import rounding_of
 from .tables import MEANINGS, Array, Tables, as_float32, encoded
-from .template import facts_of, render
+from .template import facts_of, render, window_facts
 
 # For each code of `array`, the type in C and the word with which AVR reads it from flash.
 _TYPES = {
@@ -29,10 +30,11 @@ _MOST_BYTES_FOR_AVR = 32767
 _STACK_FOR_CALLS = 80
 
 
-def export_c(model: Any, name: str = "model") -> str:
+def export_c(model: Any, name: str = "model", *, spare: int = 0) -> str:
     """The source of a C header whose `model_predict(row)` answers as the model does.
 
-    `name` takes the place of `model` in every name that the header defines.
+    `name` takes the place of `model` in every name that the header defines. `spare` leaves room for
+    so many more classes, which `model_learn` can teach.
     """
     if not (isinstance(name, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name)):
         raise CentroidsimError(
@@ -40,21 +42,23 @@ def export_c(model: Any, name: str = "model") -> str:
             "start with a letter, and use only letters, digits and underscores",
         )
     program = Program.of(model)
-    tables, rounding = Tables(program), rounding_of(program, model)
+    tables, rounding = Tables(program, spare), rounding_of(program, model)
     if problem := rounding.problem():
         raise problem
-    facts, cells = facts_of(program, tables), tables.by_name["cell"].values
+    facts, cells = facts_of(program, tables, spare), tables.by_name["cell"].values
     counts = program.counts
     facts.update(
         type=type(steps_of(model)[-1]).__name__,
         bytes=f"{tables.size:,}",
         stack=f"{_stack_bytes(facts):,}",
-        ram=f"{4 * (len(cells) + len(counts)):,}",
+        ram=f"{4 * ((facts['width'] + 1) * facts['all_rows'] + 2 * spare * facts['watched']):,}",
+        row_bytes=f"{4 * program.columns.width:,}",
+        bound_bytes=f"{sum(table.size for table in tables.of_bounds.values()):,}",
         too_large_for_avr=tables.size > _MOST_BYTES_FOR_AVR,
         column_list=_column_list(program, tables),
         tables="\n".join(
             f"/* {MEANINGS[part]}. */\n{_table(name, part, table)}"
-            for part, table in tables.by_name.items()
+            for part, table in {**tables.by_name, **tables.of_bounds}.items()
         ),
         counts=_braced(map(str, counts)),
         cells=_braced(map(_number, cells if counts else ())),
@@ -66,7 +70,40 @@ def export_c(model: Any, name: str = "model") -> str:
         label_size=1 + max(map(len, map(encoded, tables.labels)), default=0),
         word_list=_strings([*tables.words, *tables.gap_words]),
     )
+    if program.windows:
+        markers = program.windows.fitted_columns().source
+        numbers = (
+            [x for x in markers.gap_values() if type(x) is float and _fits(x)] if markers else []
+        )
+        facts.update(
+            window_facts(partial(_statement, name), 8, "float "),
+            waiting="(-INFINITY)" if facts["averages"] else "(-2)",
+            scratch=_scratch(facts),
+            window_bytes=f"{ram_bytes(model):,}",
+            sample_gap_tests="".join(
+                f" || sample[channel] == {_number(x)}" for x in sorted(numbers)
+            ),
+        )
     return render(_with_prefix(C_TEMPLATE, name), facts, _number)
+
+
+def ram_bytes(model: Any) -> int:
+    """The RAM in which a program holds a row or, for a model of windows, a window."""
+    program = Program.of(model)
+    facts = facts_of(program, Tables(program), 0)
+    return int(
+        4 * (facts["columns"] + (4 + facts["channels"] + _scratch(facts) if program.windows else 0))
+    )
+
+
+def _scratch(facts: dict[str, Any]) -> int:
+    return int(max(facts["channels"] * facts["history"], facts["values"]))
+
+
+def _statement(prefix: str, line: str) -> str:
+    """Arithmetic in 32-bit floats."""
+    line = re.sub(r"\b(sqrt|fabs|fmin|fmax)\(", r"\1f(", line).replace("ratio(", f"{prefix}_ratio(")
+    return line.replace("back(", f"{prefix.upper()}_BACK(") + ";"
 
 
 def _with_prefix(source: str, name: str) -> str:
@@ -77,11 +114,14 @@ def _with_prefix(source: str, name: str) -> str:
 
 def _stack_bytes(facts: dict[str, Any]) -> int:
     neighbors = facts["k"] + 1 + facts["classes"] if "k" in facts else 0
-    return int(4 * facts["values"] + 8 * neighbors + _STACK_FOR_CALLS)
+    return int(4 * facts["values"] * ("window" not in facts) + 8 * neighbors + _STACK_FOR_CALLS)
 
 
 def _column_list(program: Program, tables: Tables) -> str:
     """The lines of the comment that says what a row holds."""
+    if program.windows:
+        titles = program.windows.fitted_columns().titles()
+        return "\n".join(f" * sample[{at}] is {_string(title)}" for at, title in enumerate(titles))
     used = {feature.column for feature in program.features}
     notes = dict.fromkeys(tables.word_columns, ", a category")
     return "\n".join(

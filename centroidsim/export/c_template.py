@@ -2,12 +2,20 @@
 
 C_TEMPLATE = r"""/* This $type was exported from centroidsim. It is C99, and also C++.
  *
+@if window
+ * Start with `model_window w = {0};`, which takes $window_bytes bytes of RAM. Pass model_push each sample
+ * of MODEL_CHANNELS floats. It gives MODEL_WAITING until it has MODEL_WINDOW of them, and then the answer.
+@else
  * Pass model_predict a row of MODEL_FEATURES floats, in the units of the training file. NAN is a
- * gap. For a column of categories, model_code gives the float to use.
+ * gap. For a column of categories, model_code gives the float to use. A row takes $row_bytes bytes of RAM.
+@end
  *
  * The tables take $bytes bytes of flash. A prediction takes about $stack bytes of stack, and no heap.
+@if boxes
+ * Telling an unusual row takes $bound_bytes more bytes of flash, if the program does.
+@end
 @if learns
- * Define MODEL_LEARN before this file is included to get model_learn, which takes $ram bytes of RAM.
+ * Define MODEL_LEARN wherever this file is included to get model_learn, which takes $ram bytes of RAM.
 @end
  *
 $column_list
@@ -19,9 +27,20 @@ $column_list
 #include <stdint.h>
 #include <string.h>
 
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "-ffast-math cannot tell NAN from a number. Add -fno-finite-math-only, or leave it out."
+#endif
+
 #define MODEL_FEATURES $columns
 @if classes
 #define MODEL_CLASSES $classes
+@end
+
+@if spare
+#define MODEL_SPARE $spare
+#ifndef MODEL_LEARN
+#define MODEL_LEARN
+#endif
 @end
 
 #ifdef __AVR__
@@ -29,6 +48,13 @@ $column_list
 #error "This model is too large for an AVR board. Fit it again with --max-bytes."
 @end
 #include <avr/pgmspace.h>
+#define MODEL_PROGMEM
+#elif defined(ESP8266) || defined(ARDUINO_ARCH_ESP8266)
+#include <pgmspace.h>
+#define MODEL_PROGMEM
+#endif
+
+#ifdef MODEL_PROGMEM
 #define MODEL_FLASH PROGMEM
 #define MODEL_READ(size, cell) pgm_read_##size(&(cell))
 #else
@@ -39,8 +65,17 @@ $column_list
 $tables
 @if learns
 #ifdef MODEL_LEARN
-static float model_counts[] = $counts;
-static float model_learned[] = $cells;
+/* The linker keeps one copy of these, so all the files of a program learn together. */
+#ifdef _MSC_VER
+#define MODEL_SHARED __declspec(selectany)
+#else
+#define MODEL_SHARED __attribute__((weak))
+#endif
+MODEL_SHARED float model_counts[$all_rows] = $counts;
+MODEL_SHARED float model_learned[$all_rows * $width] = $cells;
+@if spare_boxes
+MODEL_SHARED float model_new_ends[$spare * $watched][2] = {{0, 0}};
+@end
 #define MODEL_CELL(at) model_learned[at]
 #else
 #define MODEL_CELL(at) model_cell(at)
@@ -53,6 +88,32 @@ static inline int model_is_gap(float x) {
     return isnan(x)$gap_tests;
 }
 
+@if boxes
+/* Whether one of the boxes that cover the training rows holds this row. */
+static inline int model_is_usual(const float *row) {
+    for (int box = 0; box < $boxes; box++) {
+        int at = 0;
+        for (; at < $watched; at++) {
+            float x = row[model_watched(at)];
+            if (!model_is_gap(x) && (x < model_low(box * $watched + at) || x > model_high(box * $watched + at))) break;
+        }
+        if (at == $watched) return 1;
+    }
+    return 0;
+}
+
+@end
+@if spare_boxes
+/* The same for the box of the rows that a spare class was taught. */
+static inline int model_is_taught(const float *row, int spare) {
+    for (int at = 0; at < $watched; at++) {
+        float x = row[model_watched(at)], *ends = model_new_ends[spare * $watched + at];
+        if (!model_is_gap(x) && (x < ends[0] || x > ends[1])) return 0;
+    }
+    return model_counts[$rows + spare] > 0;
+}
+
+@end
 @if knot
 /* The height of x on the straight lines between some knots. Past the ends it is level. */
 static inline float model_curve(float x, int first, int last) {
@@ -121,7 +182,7 @@ static inline int model_point(const float *row, float *point) {
 @if own_axes
 /* A point's value along one of a class's own axes, whose weights form a triangle. */
 static inline float model_along(const float *point, int row, int axis) {
-    int weight = row * ($width * ($width + 1) / 2) + axis * (axis + 1) / 2;
+    int weight = (row < $rows ? row : 0) * ($width * ($width + 1) / 2) + axis * (axis + 1) / 2;
     float total = 0;
     for (int at = 0; at <= axis; at++) total += model_weight(weight + at) * point[at];
     return total;
@@ -249,15 +310,31 @@ static inline float model_distance(float measured) {
 }
 
 @if centers
+static inline int model_class_of(int row) {
+    return row < $rows ? model_target(row) : $classes + row - $rows;
+}
+
 /* The nearest centre, of the class `only` unless that is -1. Gives -1 if none can be measured. */
-static inline int model_nearest(const float *point, int only, float *distance) {
+static inline int model_nearest(const float *values, const float *point, int only, float *distance) {
     int best = -1;
     float least = INFINITY, measured = INFINITY;
-    for (int row = 0; row < $rows; row++) {
-        if (only >= 0 && model_target(row) != only) continue;
+    (void)values;
+@if spare_boxes
+    /* The distance was not fitted to tell a new class, so where the boxes can tell, they do. */
+    int is_usual = model_is_usual(values), is_taught = 0;
+    for (int spare = 0; spare < $spare; spare++) is_taught |= model_is_taught(values, spare);
+@end
+    for (int row = 0; row < $all_rows; row++) {
+        if (only >= 0 && model_class_of(row) != only) continue;
+@if spare
+        if (only < 0 && !model_counts[row]) continue;
+@end
+@if spare_boxes
+        if (only < 0 && (is_usual || is_taught) && !(row < $rows ? is_usual : model_is_taught(values, row - $rows))) continue;
+@end
         float found = model_measure(point, row, least), score = found;
 @if handicap
-        score += model_handicap(row);
+        score += model_handicap(row < $rows ? row : 0);
 @end
         if (score < least) best = row, least = score, measured = found;
     }
@@ -266,14 +343,13 @@ static inline int model_nearest(const float *point, int only, float *distance) {
 }
 
 /* The class's number, or -1 for no answer. It also gives the distance to the nearest centre. */
-static inline int model_predict_with_distance(const float *row, float *distance) {
-    float point[$values];
+static inline int model_decide(const float *row, float *point, float *distance) {
     *distance = INFINITY;
-    int best = model_point(row, point) ? model_nearest(point, -1, distance) : -1;
+    int best = model_point(row, point) ? model_nearest(row, point, -1, distance) : -1;
 @if has_limit
     if (*distance > $limit * (1 + 1e-5f)) return -1;
 @end
-    return best < 0 ? -1 : model_target(best);
+    return best < 0 ? -1 : model_class_of(best);
 }
 @if learns
 
@@ -281,8 +357,16 @@ static inline int model_predict_with_distance(const float *row, float *distance)
 /* Adds a row to the nearest average of the class with this number. Gives 0 if it cannot. */
 static inline int model_learn(const float *values, int number) {
     float point[$values], distance;
-    int row = number >= 0 && model_point(values, point) ? model_nearest(point, number, &distance) : -1;
+    if (number < 0 || number >= $classes + $spare || !model_point(values, point)) return 0;
+    int row = number < $classes ? model_nearest(values, point, number, &distance) : $rows + number - $classes;
     if (row < 0) return 0;
+@if spare_boxes
+    for (int at = 0; at < $watched && row >= $rows; at++) {
+        float x = values[model_watched(at)], *ends = model_new_ends[(row - $rows) * $watched + at];
+        if (!model_counts[row]) ends[0] = INFINITY, ends[1] = -INFINITY;
+        if (!model_is_gap(x)) ends[0] = fminf(ends[0], x - model_pad(at)), ends[1] = fmaxf(ends[1], x + model_pad(at));
+    }
+@end
     model_counts[row] += 1;
     for (int at = 0; at < $width; at++) {
         float x = MODEL_X(at), *cell = &model_learned[row * $width + at];
@@ -320,8 +404,8 @@ static inline void model_nearest(const float *point, float *least, int *rows) {
 
 @if monitors
 /* 1 for an ordinary row, and -1 for any other. It also gives the mean distance to the nearest rows. */
-static inline int model_predict_with_distance(const float *row, float *distance) {
-    float point[$values], least[$k + 1];
+static inline int model_decide(const float *row, float *point, float *distance) {
+    float least[$k + 1];
     int rows[$k + 1];
     *distance = INFINITY;
     if (!model_point(row, point)) return -1;
@@ -350,15 +434,15 @@ static inline float model_vote(float found, float nearest, float farthest) {
 
 @if votes
 /* The class's number, or -1 for no answer. It also gives the distance to that class's nearest row. */
-static inline int model_predict_with_distance(const float *row, float *distance) {
+static inline int model_decide(const float *row, float *point, float *distance) {
     float votes[$classes], closest[$classes];
     for (int at = 0; at < $classes; at++) votes[at] = 0, closest[at] = INFINITY;
 @else
 /* The amount, or NAN for no answer. It also gives the distance to the nearest row. */
-static inline float model_predict_with_distance(const float *row, float *distance) {
+static inline float model_decide(const float *row, float *point, float *distance) {
     float total = 0, votes = 0;
 @end
-    float point[$values], least[$k + 1];
+    float least[$k + 1];
     int rows[$k + 1];
     *distance = INFINITY;
     if (!model_point(row, point)) return $no_answer;
@@ -410,21 +494,125 @@ static inline float model_predict_with_distance(const float *row, float *distanc
 @end
 @end
 
+static inline $answer_type model_predict_with_distance(const float *row, float *distance) {
+    float point[$values];
+    return model_decide(row, point, distance);
+}
+
 static inline $answer_type model_predict(const float *row) {
     float distance;
     return model_predict_with_distance(row, &distance);
 }
 
+/* Whether a row is unlike the training rows, so that its answer may be none of the classes. */
+static inline int model_is_unusual(const float *row) {
+@if spare_boxes
+    for (int spare = 0; spare < $spare; spare++)
+        if (model_is_taught(row, spare)) return 0;
+@end
+@if boxes
+    return !model_is_usual(row);
+@else
+@if monitors
+    return model_predict(row) != 1;
+@else
+    return (void)row, 0;
+@end
+@end
+}
+
+@if window
+#define MODEL_CHANNELS $channels
+#define MODEL_WINDOW $window
+#define MODEL_WAITING $waiting
+
+/* After an answer, `row` holds the window's features, for model_learn. Before, it holds their sums. */
+typedef struct model_window {
+    int32_t count;
+    int unusual, has_gap;
+    float distance, first[$channels], row[MODEL_FEATURES];
+    float scratch[$scratch]; /* the last few samples, and then the point that is measured */
+#ifdef __cplusplus
+    model_window(int = 0) { memset((void *)this, 0, sizeof *this); }
+#endif
+} model_window;
+
+static inline float model_ratio(float a, float b) {
+    return b > 0 ? a / b : 0;
+}
+
+/* Where one of the equal stretches of a window starts, and ends. */
+static inline int32_t model_start(int part) {
+    return (int32_t)part * MODEL_WINDOW / $stretches;
+}
+
+static inline int32_t model_end(int part) {
+    return model_start(part + 1) > model_start(part) ? model_start(part + 1) : model_start(part) + 1;
+}
+
+static inline void model_add(model_window *w, const float *sample) {
+    float *sums = w->row, now[$channels];
+    int32_t t = w->count++;
+    for (int channel = 0; channel < $channels; channel++) {
+        if (!t) w->first[channel] = sample[channel];
+        float x = now[channel] = sample[channel] - w->first[channel], *past = w->scratch + channel * $history;
+        int own = channel * $per_channel;
+        w->has_gap |= x - x != 0$sample_gap_tests;
+#define MODEL_BACK(lag) (t < (lag) ? x : past[(t - (lag)) & ($history - 1)])
+        $steps
+        past[t & ($history - 1)] = x;
+    }
+    for (int part = (int)(t * $stretches / MODEL_WINDOW); part < $stretches && model_start(part) <= t; part++)
+        for (int channel = 0; channel < $channels && t < model_end(part); channel++)
+            sums[channel * $per_channel + $statistics + part] += now[channel];
+    for (int a = 0, pair = $channels * $per_channel; a < $channels; a++)
+        for (int b = a + 1; b < $channels && b <= a + $farthest_pair; b++) sums[pair++] += now[a] * now[b];
+}
+
+static inline void model_finish(model_window *w) {
+    float *sums = w->row, n = MODEL_WINDOW, means[$channels], vars[$channels];
+    for (int channel = 0; channel < $channels; channel++) {
+        int own = channel * $per_channel;
+        float first = w->first[channel];
+        $finishes
+        means[channel] = mean, vars[channel] = var;
+        for (int part = 0; part < $stretches; part++)
+            sums[own + $statistics + part] = first + sums[own + $statistics + part] / (model_end(part) - model_start(part));
+    }
+    for (int a = 0, pair = $channels * $per_channel; a < $channels; a++)
+        for (int b = a + 1; b < $channels && b <= a + $farthest_pair; b++, pair++) $correlation
+}
+
+/* Takes one sample. A window with a gap in it gets no answer. */
+static inline $answer_type model_push(model_window *w, const float *sample) {
+    if (!w->count) memset(w->row, 0, sizeof w->row), w->has_gap = 0;
+    model_add(w, sample);
+    if (w->count < MODEL_WINDOW) return MODEL_WAITING;
+    w->count = 0, w->unusual = 1, w->distance = INFINITY;
+    model_finish(w);
+    for (int at = 0; at < MODEL_FEATURES && w->has_gap; at++) w->row[at] = NAN;
+    if (w->has_gap) return $no_answer;
+    $answer_type answer = model_decide(w->row, w->scratch, &w->distance);
+@if monitors
+    w->unusual = answer != 1;
+@else
+    w->unusual = model_is_unusual(w->row);
+@end
+    return answer;
+}
+
+@end
+
 @if classes
 static const char model_labels[] MODEL_FLASH =
 $labels;
 
-/* The name of the class with this number, or "". On AVR the next call overwrites it. */
+/* The name of the class with this number, or "". On AVR and ESP8266 the next call overwrites it. */
 static inline const char *model_label(int number) {
     const char *label = model_labels;
     if (number < 0 || number >= $classes) return "";
     while (number) number -= !MODEL_READ(byte, *label++);
-#ifdef __AVR__
+#ifdef MODEL_PROGMEM
     static char copy[$label_size];
     return strcpy_P(copy, label);
 #else

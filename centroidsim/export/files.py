@@ -8,20 +8,35 @@ from keyword import iskeyword
 from typing import Any
 
 from ..errors import CentroidsimError, brief, check_choice, counted
+from ..estimators.pipeline import after_windows
 from ..support.files import write_text
-from .c import export_c
+from .c import export_c, ram_bytes
 from .python import export_python, heap_bytes
 from .tables import table_bytes
 
 _HEADERS, _C_PROGRAMS = (".h", ".hpp"), (".c", ".cc", ".cpp", ".ino")
-# A file with one of these names would hide, or be hidden by, one that the export or Python needs.
-_TAKEN = {"c": {"math", "stdint", "string"}, "python": {"array", "math", *sys.builtin_module_names}}
+# The point that is measured takes about as much again as the row.
+_RAM_OF_AN_UNO = 2048
+# A file with one of these names would hide, or be hidden by, one that a program needs.
+_ON_BOARDS = """
+    analogio array asyncio binascii bluetooth board boot btree busio cmath code collections csv
+    digitalio errno esp esp32 framebuf gc hashlib heapq io json machine math micropython neopixel
+    network os platform pyb random re rp2 select socket ssl storage struct sys time utime zlib
+""".split()
+_IN_C = "Arduino assert float limits math pgmspace stdint stdio stdlib string time".split()
+_TAKEN = {
+    "c": _IN_C,
+    "python": [*_ON_BOARDS, *sys.builtin_module_names, *getattr(sys, "stdlib_module_names", ())],
+}
 
 
-def export_file(model: Any, path: str | os.PathLike[str], *, language: str | None = None) -> str:
+def export_file(
+    model: Any, path: str | os.PathLike[str], *, language: str | None = None, spare: int = 0
+) -> str:
     """Write a model as a C header, to a file that ends in `.h`, or else as a Python module.
 
-    It returns a sentence that says how much memory the model needs.
+    It returns a sentence that says how much memory the model needs. `spare` leaves room for so
+    many more classes.
     """
     check_choice("language", language, (None, "c", "python"))
     stem, suffix = os.path.splitext(os.path.basename(path))
@@ -37,22 +52,30 @@ def export_file(model: Any, path: str | os.PathLike[str], *, language: str | Non
             f"a program could not use a file named {brief(stem + suffix)}",
             f"choose a plain word, as in model{suffix}",
         )
-    write_text(path, source_code(model, language, stem if is_named else "model"))
-    return memory_needed(model, language)
+    write_text(path, source_code(model, language, stem if is_named else "model", spare))
+    return memory_needed(model, language, spare)
 
 
-def source_code(model: Any, language: str, name: str = "model") -> str:
+def source_code(model: Any, language: str, name: str = "model", spare: int = 0) -> str:
     """A model in "c", where its names begin with `name`, or in "python"."""
-    return export_c(model, name) if language == "c" else export_python(model)
+    return (
+        export_c(model, name, spare=spare) if language == "c" else export_python(model, spare=spare)
+    )
 
 
-def memory_needed(model: Any, language: str) -> str:
+def memory_needed(model: Any, language: str, spare: int = 0) -> str:
     """A sentence on the memory that a model takes on a board."""
-    if language == "c":
+    if language != "c":
         return (
-            f"its tables take {counted(table_bytes(model), 'byte')} of flash, and it needs no heap"
+            "on MicroPython it needs about "
+            f"{counted(heap_bytes(model, spare=spare), 'byte')} of heap"
         )
-    return f"on MicroPython it needs about {counted(heap_bytes(model), 'byte')} of heap"
+    ram, what = ram_bytes(model), "a window" if after_windows(model)[0] else "a row"
+    return (
+        f"its tables take {counted(table_bytes(model), 'byte')} of flash, {what} takes "
+        f"{counted(ram, 'byte')} of "
+        f"RAM{', which is too much for an Uno' * (ram > _RAM_OF_AN_UNO // 2)}, and it needs no heap"
+    )
 
 
 def _can_import(name: str) -> bool:

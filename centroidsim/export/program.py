@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import starmap
 from math import frexp, ldexp
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..averages import present
+from ..averages import middle, present
+from ..core.domain import Box
 from ..core.heads import Average, Monitor, Nearest
 from ..core.memory import Centers
 from ..core.model import Model
 from ..data.cells import Row, is_hashable
 from ..errors import CentroidsimError, brief, require
-from ..estimators.pipeline import steps_of
+from ..estimators.pipeline import after_windows, steps_of
 from ..estimators.predictors import Predictor
 from ..estimators.transformer import Transformer
+from ..estimators.windowing import WindowFeatures
 from ..features.basic import Category, Curve, Feature, Line, Lookup
 from ..features.mapping import RowMap
 from ..metrics import SPARSE, Distance
@@ -25,6 +27,15 @@ from .folding import columns_after, folded, folded_map
 _SAFE_SIZE = 1e9
 
 
+class Bounds(NamedTuple):
+    """A row is unusual unless one of the `boxes` holds its `columns`. A class that is taught later
+    gets a box that reaches `pads` past its rows."""
+
+    columns: list[int]
+    boxes: list[Box]
+    pads: list[float]
+
+
 class Program:
     """A row's `features` are worked out first. The `direct` ones lead, and `axes` weigh the `mixed`
     ones that follow. The values along the axes and then the direct features make the point, which
@@ -32,6 +43,8 @@ class Program:
 
     In a point, so many `numbers` come first. The rest stand for categories, which match or do not.
     """
+
+    windows: WindowFeatures | None = None
 
     def __init__(self, model: Model, steps: Sequence[Transformer] = ()) -> None:
         space, memory, head = model.space, model.memory, model.head
@@ -43,6 +56,7 @@ class Program:
             require(not steps, "a pipeline whose model reads units or lists cannot be exported")
         self.formula, self.options = _formula_of(space.metric)
         inputs = columns_after(steps, self.columns.width)
+        self.bounds = _bounds_of(model, inputs)
         gaps = [None] * len(inputs) if space.mapping or model.skips_gaps else space.fill
         mapping = folded_map(
             space.mapping or RowMap(list(starmap(Category, enumerate(gaps)))), inputs
@@ -71,7 +85,8 @@ class Program:
     @classmethod
     def of(cls, estimator: Any) -> Program:
         """The program for a fitted predictor, or for a pipeline that ends in one."""
-        *steps, last = steps_of(estimator)
+        windows, rest = after_windows(estimator)
+        *steps, last = steps_of(rest)
         if not (
             isinstance(last, Predictor) and all(isinstance(step, Transformer) for step in steps)
         ):
@@ -82,7 +97,13 @@ class Program:
         model = last.fitted_model()
         if isinstance(model.head, Nearest) and model.head.too_far is not None:
             raise CentroidsimError(f"a {type(last).__name__} cannot be exported")
-        return cls(model, steps)
+        if windows and not (windows.size or windows.length_):
+            raise CentroidsimError(
+                "a board needs windows of one length", "fit it with a number for {window}"
+            )
+        program = cls(model, steps)
+        program.windows = windows
+        return program
 
     @property
     def features(self) -> list[Feature]:
@@ -132,6 +153,27 @@ class Program:
         self.direct = [folded(change, [feature]) for feature in self.direct]
         self.cells = [change(cells) for cells in self.cells]
         return unit
+
+
+def _bounds_of(model: Model, inputs: list[Feature]) -> Bounds:
+    """The model's domain, in the user's own columns."""
+    card, found = model.card, Bounds([], [], [])
+    if not (card and card.domain) or isinstance(model.head, Monitor):
+        return found
+    domain, boxes = card.domain, card.domain.bounds()
+    found.boxes.extend(Box([], []) for _ in boxes)
+    for n, at in enumerate(domain.columns):
+        source = Category(at) if card.has_steps else inputs[at]
+        if isinstance(source, (Line, Category)):
+            offset, scale = source[1:3] if isinstance(source, Line) else (0.0, 1.0)
+            found.columns.append(source.column)
+            found.pads.append(
+                scale * max(0.5, domain.margin) * middle(sorted(units[n] for units in domain.units))
+            )
+            for new, old in zip(found.boxes, boxes):
+                new.lows.append(offset + scale * old.lows[n])
+                new.highs.append(offset + scale * old.highs[n])
+    return found if found.columns else Bounds([], [], [])
 
 
 def _formula_of(metric: Distance) -> tuple[str, dict[str, Any]]:

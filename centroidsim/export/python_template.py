@@ -4,14 +4,18 @@ from __future__ import annotations
 
 PYTHON_TEMPLATE = """\
 # This $type was exported from centroidsim. It runs on Python and on MicroPython.
+@if window
+# Call push(sample) with each list of $channels numbers. It gives None until it has $window, and then the answer.
+@else
 # Call predict(row) with a list of $columns values, or a dict with the keys of FEATURES. None is a gap.
+@end
 # On a 32-bit board it needs about $heap bytes of heap.
 
 from array import array
 
 assert array("H", b"\\1\\0")[0] == 1, "the tables are for a little-endian machine"
 @if problem
-if 1 + 1e-9 == 1:
+if 1 + $too_small == 1:
     raise ValueError($problem)
 @end
 INF = float("inf")
@@ -19,6 +23,9 @@ FEATURES = $names
 GAP_MARKERS = $markers
 @if classes
 CLASSES = $labels
+@end
+@if spare
+CLASSES, TAUGHT = list(CLASSES), []
 @end
 @if words
 WORDS = $word_list
@@ -35,6 +42,8 @@ SHARE, TOLERANCE = 5e-7, $tolerance
 @else
 SHARE, TOLERANCE = (5e-7, $tolerance) if 1 + 1e-9 == 1 else ($desktop_share, $desktop_tolerance)
 @end
+if 1 + 1.5e-7 == 1:  # CircuitPython and the ESP8266 have 30-bit floats
+    SHARE, TOLERANCE = 8 * SHARE, 8 * TOLERANCE
 
 
 @if words
@@ -48,12 +57,31 @@ def code_of(x):
 
 
 @end
+def checked(row, count):
+    row = [row[name] for name in FEATURES] if isinstance(row, dict) else list(row)
+    if len(row) != count:
+        raise ValueError("expected %d values, got %d" % (count, len(row)))
+    return [None if x in GAP_MARKERS else x for x in row]
+
+
+@if boxes
+def holds(lows, highs, first, row):
+    # Whether a box holds a row. A gap is inside any box.
+    for at in range($watched):
+        x = row[WATCHED[at]]
+        if x is not None and not lows[first + at] <= float(x) <= highs[first + at]:
+            return False
+    return True
+
+
+def is_usual(row):
+    return any(holds(LOW, HIGH, box * $watched, row) for box in range($boxes))
+
+
+@end
 def to_point(row):
     # The point that is measured, or None if the row is all gaps.
-    row = [row[name] for name in FEATURES] if isinstance(row, dict) else list(row)
-    if len(row) != $columns:
-        raise ValueError("expected $columns values, got %d" % len(row))
-    row = [None if x in GAP_MARKERS else x for x in row]
+    row = checked(row, $columns)
     if row.count(None) == $columns:
         return None
     values = []
@@ -85,9 +113,9 @@ def to_point(row):
             if kind == 3:
                 x = code_of(x)
 @end
-            value, slack = OTHER[table], 2e-7 if 1 + 1e-9 == 1 else 1e-13
+            value, slack = OTHER[table], 0.4 * SHARE if 1 + 1e-9 == 1 else 1e-13
             for n in range(key, key + SIZE[sized]) if isinstance(x, (int, float, bool)) else ():
-                if abs(x - KEY[n]) <= slack * abs(x):
+                if x == KEY[n] or (KEY[n] % 1 and abs(x - KEY[n]) <= slack * abs(x)):
                     value = VALUE[n]
             table, key, sized = table + 1, key + SIZE[sized], sized + 1
             if value == INF and not is_gap:
@@ -121,7 +149,7 @@ def weigh(weights, first, values, start, count):
 @if own_axes
 def along(point, row):
     # A point's values along a class's own axes, whose weights form a triangle.
-    first = row * $width * ($width + 1) // 2
+    first = (row if row < $rows else 0) * $width * ($width + 1) // 2
     return [weigh(WEIGHT, first + n * (n + 1) // 2, point, 0, n + 1) for n in range($width)]
 
 
@@ -220,15 +248,27 @@ def to_distance(measured):
 
 
 @if centers
+def score_of(measured, row):
+@if handicap
+    return measured * measured + HANDICAP[row]
+@else
+    return measured
+@end
+
+
+def own_point(point, row):
+@if own_axes
+    return along(point, row)
+@else
+    return point
+@end
+
+
 def nearest(point, only=None):
     # The nearest centre, of the class `only` if that is given, and what was measured.
     best, least = (None, INF), INF
     for measured, row in measure(point):
-@if handicap
-        score = measured * measured + HANDICAP[row]
-@else
-        score = measured
-@end
+        score = score_of(measured, row)
         if score < least and only in (None, TARGET[row]):
             best, least = (row, measured), score
     return best
@@ -237,20 +277,42 @@ def nearest(point, only=None):
 def predict_with_distance(row):
     point = to_point(row)
     best, measured = nearest(point) if point else (None, INF)
+    number = None if best is None else TARGET[best]
+@if spare
+    score = INF if best is None else score_of(measured, best)
+@if spare_boxes
+    # The distance was not fitted to tell a new class, so where the boxes can tell, they do.
+    row = checked(row, $columns)
+    usual, taught = is_usual(row), [holds(low, high, 0, row) for _, _, low, high in TAUGHT]
+    score = INF if any(taught) and not usual else score
+@end
+    for at, (_, center, _, _) in enumerate(TAUGHT if point else ()):
+@if spare_boxes
+        if (usual or any(taught)) and not taught[at]:
+            continue
+@end
+        found = $formula(own_point(point, $rows), center)
+        if score_of(found, 0) < score:
+            number, measured, score = $classes + at, found, score_of(found, 0)
+@end
     distance = to_distance(measured)
 @if has_limit
     if distance > $limit * (1 + 20 * SHARE):
-        best = None
+        number = None
 @end
-    return None if best is None else CLASSES[TARGET[best]], distance
+    return None if number is None else CLASSES[number], distance
 @if learns
 
 
 def learn(row, label):
     # Add a row to the nearest average of the class with this label.
-    if label not in CLASSES:
-        raise ValueError("unknown class: %r" % (label,))
     point = to_point(row)
+@if spare
+    if point and label not in CLASSES[:$classes]:
+        return teach(checked(row, $columns), own_point(point, $rows), label)
+@end
+    if label not in CLASSES:
+        raise ValueError("unknown class: %r; export with --spare to add one" % (label,))
     best = point and nearest(point, CLASSES.index(label))[0]
     if best is None:
         return
@@ -259,12 +321,33 @@ def learn(row, label):
         CELLS[block] = array("$float_code", list(array("$cell_code", CELLS[block])))
     cells = CELLS[block]
     COUNTS[best] += 1
-@if own_axes
-    point = along(point, best)
-@end
+    move(cells, first, own_point(point, best), COUNTS[best])
+
+
+def move(cells, first, point, count):
     for at in range($width):
         if point[at] == point[at]:
-            cells[first + at] += (point[at] - cells[first + at]) / COUNTS[best]
+            cells[first + at] += (point[at] - cells[first + at]) / count
+@if spare
+
+
+def teach(row, point, label):
+    # A new class has its count of rows, its centre, and the box that holds its rows.
+    if label not in CLASSES:
+        if len(TAUGHT) == $spare:
+            raise ValueError("there is no room for another class: %r" % (label,))
+        CLASSES.append(label)
+        TAUGHT.append([0, [0.0] * $width, [INF] * $watched, [-INF] * $watched])
+    new = TAUGHT[CLASSES.index(label) - $classes]
+    new[0] += 1
+    move(new[1], 0, point, new[0])
+@if spare_boxes
+    for at in range($watched):
+        if row[WATCHED[at]] is not None:
+            x = float(row[WATCHED[at]])
+            new[2][at], new[3][at] = min(new[2][at], x - PAD[at]), max(new[3][at], x + PAD[at])
+@end
+@end
 @end
 @else
 def tied(measured):
@@ -353,4 +436,91 @@ def predict_with_distance(row):
 
 def predict(row):
     return predict_with_distance(row)[0]
+
+
+def is_unusual(row):
+    # Whether a row is unlike the training rows, so that its answer may be none of the classes.
+@if boxes
+    row = checked(row, $columns)
+@if spare
+    return not (is_usual(row) or any(holds(low, high, 0, row) for _, _, low, high in TAUGHT))
+@else
+    return not is_usual(row)
+@end
+@else
+@if monitors
+    return predict(row) != 1
+@else
+    return False
+@end
+@end
+@if window
+
+
+WINDOW, SAMPLE_MARKERS = $window, $sample_markers
+fabs, fmin, fmax = abs, min, max
+# After an answer, `row` holds the window's features, for learn. Before, it holds their sums.
+row, unusual, count, has_gap = [], False, 0, False
+firsts, past = [], [0.0] * ($channels * $history)
+PAIRS = [(a, b) for a in range($channels) for b in range(a + 1, min($channels, a + 1 + $farthest_pair))]
+STARTS = [part * WINDOW // $stretches for part in range($stretches + 1)]
+ENDS = [max(STARTS[part + 1], STARTS[part] + 1) for part in range($stretches)]
+
+
+def sqrt(x):
+    return x**0.5
+
+
+def ratio(a, b):
+    return a / b if b > 0 else 0.0
+
+
+def add(sums, now, t):
+    for channel, x in enumerate(now):
+        own = channel * $per_channel
+
+        def back(lag):
+            return x if t < lag else past[channel * $history + (t - lag) % $history]
+
+        $steps
+        past[channel * $history + t % $history] = x
+        for part in range($stretches):
+            if STARTS[part] <= t < ENDS[part]:
+                sums[own + $statistics + part] += x
+    for pair, (a, b) in enumerate(PAIRS, $channels * $per_channel):
+        sums[pair] += now[a] * now[b]
+
+
+def finish(sums):
+    n, means, vars = WINDOW, [], []
+    for channel, first in enumerate(firsts):
+        own = channel * $per_channel
+        $finishes
+        means.append(mean)
+        vars.append(var)
+        for part in range($stretches):
+            sums[own + $statistics + part] = first + sums[own + $statistics + part] / (ENDS[part] - STARTS[part])
+    for pair, (a, b) in enumerate(PAIRS, $channels * $per_channel):
+        $correlation
+
+
+def push(sample):
+    # Take one sample. A window with a gap in it gets no answer.
+    global row, unusual, count, has_gap, firsts
+    sample = [INF if x is None or x in SAMPLE_MARKERS else float(x) for x in checked(sample, $channels)]
+    if not count:
+        row, has_gap, firsts = [0.0] * $columns, False, sample
+    has_gap = has_gap or any(x - x != 0 for x in sample)
+    if not has_gap:
+        add(row, [x - first for x, first in zip(sample, firsts)], count)
+    count = (count + 1) % WINDOW
+    if count:
+        return None
+    if has_gap:
+        row, unusual = [None] * $columns, True
+        return None
+    finish(row)
+    unusual = is_unusual(row)
+    return predict(row)
+@end
 """

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+from array import array
 from collections.abc import Sequence
 from math import inf, isfinite
 from typing import Any, NamedTuple
@@ -9,9 +11,10 @@ from typing import Any, NamedTuple
 from .. import formulas
 from ..averages import present
 from ..core.heads import Nearest, Vote
-from ..data.cells import Row
+from ..data.cells import Row, all_finite
 from ..errors import CentroidsimError
-from ..features.basic import Curve, Feature, Line
+from ..estimators.pipeline import after_windows
+from ..features.basic import Curve, Feature, Line, Lookup
 from .program import Program
 from .tables import as_float32
 
@@ -29,26 +32,29 @@ class Rounding(NamedTuple):
     tolerance: float
     share: float
     column: str | int
+    bits: int = 32
 
     def problem(self) -> CentroidsimError | None:
         """Why the model would be wrong on a board, if it would."""
         if self.share <= _MOST_SHARE:
             return None
         return CentroidsimError(
-            "a 32-bit float keeps about 7 digits, too few to tell this column's values apart",
+            f"a {self.bits}-bit float keeps about {self.bits // 2 - 9} digits, too few to "
+            "tell this column's values apart",
             "subtract their common part, or change their unit, in the file and on the board",
             column=self.column,
         )
 
 
-def rounding_of(program: Program, model: Any) -> Rounding:
-    """Round some rows of the program's table, and see how far they move."""
-    size, kept = len(program.memory.points), model.training_rows()
+def rounding_of(program: Program, model: Any, bits: int = 32) -> Rounding:
+    """Round some rows of the program's table to floats of 32 or 30 bits, and see how far
+    they move."""
+    size, kept = len(program.memory.points), after_windows(model)[1].training_rows()
     numbers = range(0, size, 1 + size // (_ROWS_TO_TRY * (1 if kept else 5)))
     rows = [[cells[n] for cells in program.cells] for n in numbers]
     known = list(zip(*kept.share(numbers).X)) if kept else None
-    usual = [_usual_error(feature, known) for feature in (*program.direct, *program.mixed)]
-    errors = [_errors(program, row, usual, n) for row, n in zip(rows, numbers)]
+    usual = [_usual_error(feature, known, bits) for feature in (*program.direct, *program.mixed)]
+    errors = [_errors(program, row, usual, n, bits) for row, n in zip(rows, numbers)]
     moves = [_moved(program, row, list(found.values())) for row, found in zip(rows, errors)]
     targets = [
         program.memory.targets[n] if isinstance(program.head, (Nearest, Vote)) else n
@@ -63,11 +69,28 @@ def rounding_of(program: Program, model: Any) -> Rounding:
     blamed = max(errors[worst], key=lambda at: _blame(program, rows[worst], errors[worst][at]))
     slips = [_moved(program, row, [_arithmetic_errors(program, row)]) for row in rows]
     tolerance = 3 * _high(moves) + 4 * _high(slips)
-    return Rounding(tolerance, share, program.columns.key(blamed))
+    for feature in program.features:
+        keys = (
+            [key for key in feature.keys if all_finite([key])]
+            if isinstance(feature, Lookup)
+            else []
+        )
+        # A whole number that a float cannot hold would be taken for its neighbour.
+        if any(key % 1 == 0 and _error(key, bits) for key in keys) or len(
+            {_narrow(key, bits) for key in keys}
+        ) < len(keys):
+            share, blamed = inf, feature.column
+    return Rounding(tolerance, share, program.columns.key(blamed), bits)
 
 
-def _error(x: float) -> float:
-    return abs(as_float32(x) - x) if x == x else inf
+def _narrow(x: float, bits: int) -> float:
+    """A 30-bit float is a 32-bit one with its last two bits cut off."""
+    (word,) = struct.unpack("I", array("f", [x]).tobytes())
+    return float(struct.unpack("f", struct.pack("I", word & -(1 << 32 - bits)))[0])
+
+
+def _error(x: float, bits: int = 32) -> float:
+    return abs(_narrow(x, bits) - x) if x == x else inf
 
 
 def _high(values: list[float]) -> float:
@@ -89,7 +112,7 @@ def _arithmetic_errors(program: Program, row: Row) -> list[float]:
     return errors
 
 
-def _usual_error(feature: Feature, known: Sequence[Row] | None) -> float:
+def _usual_error(feature: Feature, known: Sequence[Row] | None, bits: int) -> float:
     """How far rounding its column usually moves a feature."""
     if isinstance(feature, Line):
         _, offset, scale, _ = feature
@@ -102,15 +125,17 @@ def _usual_error(feature: Feature, known: Sequence[Row] | None) -> float:
     if not all(isfinite(as_float32(x)) for x in (*values, slope)):
         return inf
     values = present(known[feature.column]) if known else values
-    return float(slope) * _high(list(map(_error, values)))
+    return float(slope) * _high([_error(x, bits) for x in values])
 
 
-def _errors(program: Program, row: Row, usual: list[float], number: int) -> dict[int, list[float]]:
+def _errors(
+    program: Program, row: Row, usual: list[float], number: int, bits: int
+) -> dict[int, list[float]]:
     """For each of the user's columns, how far rounding it moves each value of a point."""
     found = {feature.column: [0.0] * len(row) for feature in (*program.direct, *program.mixed)}
     for at, (feature, error) in enumerate(zip(program.direct, usual), program.first_direct):
         if isinstance(feature, Line) and row[at] is not None and error < inf:
-            error = _error(feature.offset + row[at] * feature.scale) / abs(feature.scale)
+            error = _error(feature.offset + row[at] * feature.scale, bits) / abs(feature.scale)
         found[feature.column][at] = error
     start = number * program.first_direct * program.own_axes
     for at, axis in enumerate(program.axes[start : start + program.first_direct]):

@@ -35,6 +35,10 @@ MEANINGS = {
     "amount": "The amount of each row",
     "handicap": "What is added to each class's squared distance, for being rare or thinly spread",
     "class_weight": "What each class's votes are multiplied by",
+    "watched": "The columns that can make a row unusual",
+    "low": "Where each box of usual rows starts, in each of those columns",
+    "high": "Where it ends",
+    "pad": "How far past its rows the box of a new class reaches",
 }
 _RANGES = {"b": (-128, 127), "B": (0, 255), "h": (-32768, 32767), "H": (0, 65535)}
 # An offset that a 32-bit float misses by more than this share of its scale is corrected.
@@ -70,7 +74,7 @@ class Tables:
     and the number before that stands for any other word.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, spare: int = 0) -> None:
         source, head = program.source, program.head
         markers = sort(value for value in source.gap_values() if value == value) if source else []
         self.gap_numbers = [x for x in markers if isinstance(x, float)]
@@ -92,6 +96,20 @@ class Tables:
             for name, values in numbers.items()
             if values
         }
+        columns, boxes, pads = program.bounds
+        ends = {
+            name: [max(-1e38, min(x, 1e38)) for box in boxes for x in box[n]]
+            for n, name in enumerate(("low", "high"))
+        }
+        bounds: dict[str, Any] = {
+            "watched": columns,
+            **ends,
+            "pad": [min(x, 1e38) for x in pads if spare],
+        }
+        self.of_bounds = {
+            name: _narrowest(values, name == "watched") for name, values in bounds.items() if values
+        }
+        """These take no room unless a program asks whether a row is unusual."""
 
     @property
     def size(self) -> int:

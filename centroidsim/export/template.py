@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from math import inf
 from string import Template
 from typing import Any
 
 from ..core.heads import LARGEST_LOG, Average, Monitor, Nearest, Vote
+from ..errors import CentroidsimError, check_count
+from ..features.windows import (
+    CORRELATION,
+    FARTHEST_PAIR,
+    MOMENTS,
+    STATISTICS,
+    STRETCHES_IN_A_WINDOW,
+    with_sum,
+)
 from .program import Program
 from .tables import Tables
 
+_MOST_SPARE = 100
 
-def facts_of(program: Program, tables: Tables) -> dict[str, Any]:
+
+def facts_of(program: Program, tables: Tables, spare: int) -> dict[str, Any]:
     """The numbers that the templates use, and the truths that decide which lines they keep."""
     memory, head, names = program.memory, program.head, tables.by_name
+    if check_count("spare", spare, 0, _MOST_SPARE) and not program.counts:
+        raise CentroidsimError(
+            "only a model of averages can be taught a new class", 'fit it with {model="centroid"}'
+        )
     axes, values = 0 if program.own_axes else len(program.axes), len(program.features)
     facts: dict[str, Any] = {
         **dict.fromkeys([program.formula, *names], True),
@@ -48,7 +64,22 @@ def facts_of(program: Program, tables: Tables) -> dict[str, Any]:
         "largest_log": isinstance(head, Average) and head.is_log and LARGEST_LOG,
         "never_negative": isinstance(head, Average) and head.least == 0,
         "monitors": isinstance(head, Monitor),
+        "spare": spare,
+        "all_rows": len(memory.points) + spare,
+        "boxes": len(program.bounds.boxes),
+        "watched": len(program.bounds.columns),
+        "spare_boxes": bool(spare and program.bounds.boxes),
     }
+    if windows := program.windows:
+        facts.update(
+            window=windows.size or windows.length_,
+            channels=windows.n_features_in_,
+            statistics=len(STATISTICS),
+            stretches=STRETCHES_IN_A_WINDOW,
+            per_channel=len(STATISTICS) + STRETCHES_IN_A_WINDOW,
+            history=max(statistic.lag for statistic in STATISTICS),
+            farthest_pair=FARTHEST_PAIR,
+        )
     limit = inf
     if isinstance(head, Nearest):
         limit = inf if head.max_distance is None else float(head.max_distance)
@@ -57,6 +88,33 @@ def facts_of(program: Program, tables: Tables) -> dict[str, Any]:
     else:
         facts.update({"k": head.k, f"{head.weights}_weights": True})
     return {**facts, "limit": limit, "has_limit": limit < inf}
+
+
+def window_facts(statement: Callable[[str], str], indent: int, local: str = "") -> dict[str, str]:
+    """The lines that keep a channel's `sums`, and those that turn them into features.
+
+    `statement` writes one assignment in the language, and `local` declares a new number.
+    """
+    sums = [f"sums[own + {at}]" for at in range(len(STATISTICS))]
+    steps = [
+        f"{name} = {with_sum(step, name)}".replace("back", f"back({lag})")
+        for name, (_, step, _, lag) in zip(sums, STATISTICS)
+    ]
+    moments = [
+        f"{local}{name} = " + re.sub(r"\bs(\d)", r"sums[own + \1]", rule)
+        for name, rule in MOMENTS.items()
+    ]
+    ends = [
+        f"{name} = {with_sum(statistic.finish, name)}" for name, statistic in zip(sums, STATISTICS)
+    ]
+    parts = {
+        "steps": steps,
+        "finishes": moments + ends,
+        "correlation": [with_sum(f"s = {CORRELATION}", "sums[pair]")],
+    }
+    return {
+        name: ("\n" + " " * indent).join(map(statement, lines)) for name, lines in parts.items()
+    }
 
 
 def render(template: str, facts: Mapping[str, Any], number: Callable[[float], str]) -> str:

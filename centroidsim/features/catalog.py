@@ -55,8 +55,15 @@ robust = Learner("robust", "scaled")
 mahalanobis = Learner("mahalanobis", "whitened")
 relevance = Learner("relevance", "relevance", needs_labels=True)
 discriminant = Learner("discriminant", "relevance", needs_labels=True)
-text = Learner("text", "text", cells=TEXTS)
-LEARNERS = [gower, standardized, robust, mahalanobis, relevance, discriminant, text]
+LEARNERS = [
+    gower,
+    standardized,
+    robust,
+    mahalanobis,
+    relevance,
+    discriminant,
+    Learner("text", "text", cells=TEXTS),
+]
 ONE_HOT = ("euclidean on one-hot", "manhattan on one-hot")
 """These give the distances that one-hot columns would, without making the columns."""
 

@@ -18,7 +18,7 @@ from ..averages import mean_and_deviation, middle, present, tame_range
 from ..data.cells import Row, all_finite, as_list
 from ..data.columns import pick
 from ..data.dataset import Dataset
-from ..data.labels import check_labels, grouped
+from ..data.labels import check_labels, grouped, in_order
 from ..data.schema import DATE
 from ..data.target import Target
 from ..metrics import manhattan
@@ -62,6 +62,12 @@ def arranged(data: Dataset, target: Target) -> tuple[Dataset, Target]:
     if table.is_log():
         return data.replace(groups=stretches_of(target)), target
     return data.replace(groups=table.near_copies()), target
+
+
+def follows_on(data: Dataset) -> bool:
+    """Whether the rows of a labelled table are each like the last, as the samples of a
+    sensor are."""
+    return _Table(data, Target(data.y or [], in_order(data.y or ()))).is_log()
 
 
 def stretches_of(target: Target) -> list[Any]:

@@ -42,7 +42,7 @@ class Feed:
         self._trained, self._known, self._live = trained, known, text.live
         self._plan = match_plan(text, options, trained, may_lack=True)
         self._converter = Converter(self._plan.schema, trained, known)
-        schema = self._plan.schema
+        self.schema = schema = self._plan.schema
         self._names = [str(schema.key(at)) for at in range(schema.width)]
         self._lacks_a_column = self._has_changed = False
         self._rows_read = 0

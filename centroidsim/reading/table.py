@@ -180,10 +180,10 @@ class Table:
                     lines=chunk.lines,
                     names=first.names and [None] * count,
                     groups=first.groups and (chunk.groups or [None] * count),
-                    row_numbers=range(self._rows_seen, self._rows_seen + count),
+                    row_numbers=[self._rows_seen + n for n in chunk.row_numbers or ()],
                     extras=[a._replace(cells=b.cells) for a, b in zip(first.extras, chunk.extras)],
                 )
-                self._rows_seen += count
+            self._rows_seen += other._rows_seen
 
     def _faults_in(self, records: Records) -> list[CsvError]:
         """The bad rows of a batch that will not be used."""

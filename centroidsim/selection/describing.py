@@ -17,27 +17,29 @@ from ..data.dataset import Dataset
 from ..data.labels import grouped
 from ..data.target import Target, one_class
 from ..estimators.base import through, undone
-from ..estimators.pipeline import model_of, steps_of
+from ..estimators.pipeline import after_windows, model_of, steps_of
 from ..features.folds import FOLDS, assign_folds
 from ..features.parsers import Date
 from ..features.words import Words
 
+_MOST_BOUNDS = 4096
 _ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN = 100, 5000
 
 
-def describe(estimator: Any, data: Dataset, card: Card, folds: Sequence[int] | None = None) -> None:
+def describe(estimator: Any, data: Dataset, card: Card, watched: list[int] | None = None) -> None:
     """Give a fitted predictor this card, with what its training rows show.
 
     `data` is in the columns that go into any steps, or else in those that the model measures.
+    Only any `watched` columns can make a row unusual.
     """
     model, has_steps = model_of(estimator), bool(steps_of(estimator)[:-1])
     target = Target(data.y or [], list(model.classes)) if model.classes else one_class(len(data))
-    folds = folds or assign_folds(data, target, FOLDS, data.in_time_order, 0)
-    columns, cells = described_columns(model, data), list(zip(*data.X))
+    folds = assign_folds(data, target, FOLDS, data.in_time_order, 0)
+    columns, cells = watched or described_columns(model, data), list(zip(*data.X))
     is_dependent = data.in_time_order or any(data.groups or ())
     parts = list(grouped(range(len(data)), folds).values()) if is_dependent else []
     card = card._replace(
-        domain=Domain.of(data, columns, target.values, folds),
+        domain=Domain.of(data, columns, target.values, folds, _most_boxes(model, len(columns))),
         shares=[Shares.of(at, cells[at], parts) for at in columns],
         has_steps=has_steps,
     )
@@ -53,9 +55,17 @@ def describe(estimator: Any, data: Dataset, card: Card, folds: Sequence[int] | N
         card = card._replace(
             class_shares=[f._replace(column=sources[f.column]) for f in card.class_shares]
         )
-    if not isinstance(model.memory, Neighbors):
+    if not (card.importances or isinstance(model.memory, Neighbors)):
         card = card._replace(importances=_importances(estimator, data))
     steps_of(estimator)[-1].amend(card=card)
+
+
+def _most_boxes(model: Model, width: int) -> int:
+    """For a board, one for each class, or as many as would take half as much room as the model."""
+    if model.max_bytes is None:
+        return _MOST_BOUNDS // (width or 1)
+    fitting = model.max_bytes // (16 * width or 1)
+    return len(model.classes) if fitting < len(model.classes) <= 2 * fitting else fitting
 
 
 def described_columns(model: Model, data: Dataset) -> list[int]:
@@ -74,6 +84,7 @@ def described_columns(model: Model, data: Dataset) -> list[int]:
 
 def columns_that_matter(estimator: Any) -> list[tuple[str, float]]:
     """Each column's share of all that speaks for a fitted model's answers, largest first."""
+    estimator = after_windows(estimator)[1]
     model, columns = model_of(estimator), estimator.fitted_columns()
     totals = model.card.importances if model.card else ()
     if not totals:

@@ -35,7 +35,13 @@ def train_test_split(
     """
     data = as_dataset(X)
     is_flat = bool(data.X) and isinstance(data.X[0], (str, Counter, Set))
-    data = check_table(data, cells=ITEMS if is_flat else ANY)
+    is_nested = (
+        bool(data.X)
+        and type(data.X[0]) is list
+        and type(next(iter(data.X[0]), 0)) is list
+        and not data.feature_names
+    )
+    data = check_table(data, cells=ITEMS if is_flat or is_nested else ANY)
     if y is not None or data.y is not None:
         data.y = labels_for(data, y)
     count = _test_count(test_size, len(data))

@@ -11,9 +11,8 @@ from ..data.dataset import Dataset
 from ..data.target import AMOUNTS, CLASSES, measure_for
 from ..errors import CentroidsimError, brief, check_count
 from ..estimators.base import clone
-from ..estimators.pipeline import steps_of
-from ..estimators.predictors import Predictor, Regressor
-from ..features.catalog import resolve
+from ..estimators.pipeline import cells_of, steps_of
+from ..estimators.predictors import Regressor
 from ..features.dependence import arranged, with_groups
 from ..features.folds import assign_folds
 from ..features.training import Fold, TrainingSet
@@ -42,9 +41,8 @@ def cross_val_score(
         raise CentroidsimError(
             f"expected a classifier, such as NearestCentroid(); got {brief(model)}"
         )
-    is_amounts = isinstance(last := steps_of(model)[-1], Regressor)
-    metric = getattr(last, "metric", "text") if isinstance(last, Predictor) else "hamming"
-    data = with_groups(rows_for(X, resolve(metric).cells), groups)
+    is_amounts = isinstance(steps_of(model)[-1], Regressor)
+    data = with_groups(rows_for(X, cells_of(model)), groups)
     data, target = arranged(*with_target(data, y, AMOUNTS if is_amounts else CLASSES))
     refuse_one_class(target.values)
     folds = assign_folds(

@@ -60,7 +60,7 @@ def encode(value: Any) -> Any:
         return list(map(encode, _tracked_if_long(value, "saving")))
     if kind is tuple:
         return {"$tuple": list(map(encode, value))}
-    if kind in (Sparse, Counter, set, frozenset):
+    if kind in (Sparse, Counter, set):
         keys = sort(value)
         values = [value[key] for key in keys] if isinstance(value, dict) else None
         return {"$terms": encode([kind.__name__, keys, values])}
@@ -104,9 +104,7 @@ def decode(
         return tuple(map(decode, value["$tuple"]))
     if "$terms" in value:
         name, keys, values = decode(value["$terms"])
-        make: Any = {"Sparse": Sparse.of, "Counter": Counter, "set": set, "frozenset": frozenset}[
-            name
-        ]
+        make: Any = {"Sparse": Sparse.of, "Counter": Counter, "set": set}[name]
         return make(keys if values is None else dict(zip(keys, values)))
     record = Record({key: decode(part, metric, upgrade) for key, part in value.items()})
     if "kind" in record:

@@ -18,7 +18,7 @@ from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.target import measure_for
 from ..errors import CentroidsimError, brief, counted
-from ..estimators.pipeline import chained, described_rows, model_of, steps_of
+from ..estimators.pipeline import after_windows, chained, described_rows, model_of, steps_of
 from ..estimators.predictors import Classifier, Regressor
 from ..reading.functions import plan_like
 from ..reading.options import Options, options_from
@@ -39,6 +39,7 @@ class BatchCheck:
 
     def __init__(self, model: Any, has_limit: bool = False) -> None:
         self.statuses: Counter[str] = Counter()
+        model = after_windows(model)[1]
         self._estimator, self._card = model, model_of(model).card or Card("")
         head = model_of(model).head
         self._has_limit = has_limit or not isinstance(head, Monitor)
@@ -105,12 +106,17 @@ class BatchCheck:
 def labelled_chunks(
     model: Any, sources: Source | Sequence[Source], options: Options
 ) -> Iterator[Dataset]:
-    """The labelled rows of files like the one that a model was fitted on."""
+    """The labelled rows, or windows, of files like the one that a model was fitted on."""
     columns, last = model.fitted_columns(), steps_of(model)[-1]
     planner = plan_like(
         columns.source, model.categories(), model_of(model).classes, isinstance(last, Regressor)
     )
     with open_table(sources, options, planner) as table:
+        if windows := after_windows(model)[0]:
+            from .recordings import windows_in
+
+            yield without_unlabelled(windows_in(table.joined(table.chunks(extras=False)), windows))
+            return
         found = (check_table(chunk, columns, ANY) for chunk in table.chunks(extras=False))
         yield from filter(None, map(without_unlabelled, found))
 
@@ -119,7 +125,7 @@ def scored(model: Any, chunks: Iterable[Dataset]) -> Fitted:
     """A fitted model with its score on these labelled rows, beside that of their
     commonest label."""
     fitted, truth, found = Fitted.of(model), [], []
-    lenient = without_limits(model)
+    lenient = without_limits(after_windows(model)[1])
     for chunk in chunks:
         truth += chunk.y or []
         found += lenient.predict(chunk)

@@ -47,6 +47,7 @@ def evaluate(
     *,
     test: Dataset | None = None,
     ordered: bool = False,
+    window: int | str | None = None,
     task: str | None = None,
     model: str | None = None,
     metric: str | None = None,
@@ -61,6 +62,7 @@ def evaluate(
     """Score models on `test`, or else on folds of `data`, and say which is best.
 
     With `metric` or `scale` they are the textbook's models. Otherwise the distances are learned.
+    With `window`, the rows are raw samples, as in `fit_csv`.
     """
     settings = Settings.among(locals())
     check_choice("task", task, (None, CLASSES, AMOUNTS))
@@ -70,6 +72,11 @@ def evaluate(
             "leave out {max_bytes}, or name no metric or scale",
         )
     data = check_table(data, cells=ANY)
+    if window is not None:
+        from .recordings import cut_up, windows_in, with_windows
+
+        windows, data = cut_up(data, window)
+        test = test and windows_in(check_table(test, windows.fitted_columns(), ANY), windows)
     whole, target = with_target(
         with_useful_columns(data, settings, task)
         if settings.learns
@@ -100,7 +107,11 @@ def evaluate(
         report.method = f"over {some}{report.method}" + " because the file has a timestamp" * (
             data.in_time_order and not any(data.groups or ())
         )
-    report.leaks = leaking_columns(whole, target)
+    if window is None:
+        report.leaks = leaking_columns(whole, target)
+    else:
+        fit = report.fit
+        report.fit = lambda: with_windows(windows, fit(), whole)
     return report
 
 

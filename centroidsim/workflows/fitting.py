@@ -15,6 +15,7 @@ from ..data.dataset import Dataset
 from ..data.target import AMOUNTS, CLASSES, measure_for, one_class
 from ..errors import CentroidsimError, check_count, too_few_bytes
 from ..estimators.pipeline import chained, model_of, steps_of
+from ..estimators.windowing import check_window
 from ..evaluation.leaks import leaking_columns
 from ..evaluation.remarks import remarks_on
 from ..features.dependence import arranged
@@ -88,6 +89,7 @@ def fit_csv(
     scoring: str | None = None,
     max_bytes: int | None = None,
     ordered: bool = False,
+    window: int | str | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
     **options: Any,
@@ -97,21 +99,49 @@ def fit_csv(
     With `metric`, `scale` or `max_distance` it is the textbook's model. Otherwise the distance, the
     model and k are chosen. With `label=None` it is a monitor, which tells unusual rows.
     With `max_bytes`, its tables in C take no more than that. With `ordered`, the rows are a log.
+    With `window`, they are raw samples, and it learns from so many at a time, or from "all".
     """
     settings = Settings.among(locals())
+    check_window(window)
     with open_table(source, options_from({"task": "auto", **options})) as table, processes(n_jobs):
-        fit = _monitor if not table.has_label else _learned if settings.learns else _named
-        return fit(table, settings)
+        if window:
+            return _of_windows(table, settings, window)
+        if not table.has_label:
+            from .sampling import read_bounded
+
+            return _monitor(read_bounded(table, None), settings)
+        return (_learned if settings.learns else _named)(table, settings)
+
+
+def _of_windows(table: Table, settings: Settings, window: int | str) -> Fitted:
+    from ..selection.auto import auto_for
+    from .recordings import cut_up, with_windows
+
+    samples = table.joined(table.chunks(extras=False))
+    table.announce()
+    windows, data = cut_up(samples, window)
+    if not table.has_label:
+        fitted = _monitor(data, settings)
+    elif settings.learns:
+        auto = auto_for(settings, table.plan.amounts)
+        fitted = _with_warnings(auto, auto.fit_trials(data), None)
+    else:
+        last = named_model(settings, table.plan.amounts)
+        model = chained([*transformers(data, settings.scale, last.metric), last]).fit(data)
+        fitted = _scored_named(model, data, settings, table.plan.amounts)
+    return Fitted.of(with_windows(windows, fitted.model, data))
 
 
 def _learned(table: Table, settings: Settings) -> Fitted:
     from ..estimators.mahalanobis import MahalanobisCentroid
     from ..selection.auto import auto_for
+    from .recordings import suggest_windows
     from .sampling import read_bounded
 
     auto, table.uses_extras = auto_for(settings, table.plan.amounts), settings.max_bytes is None
     with Spool() as spool:
-        trials = auto.fit_trials(data := read_bounded(table, spool))
+        suggest_windows(data := read_bounded(table, spool))
+        trials = auto.fit_trials(data)
         if spool:
             kept = "it keeps those rows"
             expansion = auto.fitted_model().expansion
@@ -128,7 +158,7 @@ def _learned(table: Table, settings: Settings) -> Fitted:
 
 
 def _named(table: Table, settings: Settings) -> Fitted:
-    last, candidate = named_model(settings, table.plan.amounts), NamedCandidate(settings)
+    last = named_model(settings, table.plan.amounts)
     steps, rows = fit_table(table, last, settings.scale)
     table.announce()
     model, rows = chained([*steps, last]), without_unlabelled(rows)
@@ -137,10 +167,14 @@ def _named(table: Table, settings: Settings) -> Fitted:
     if isinstance(memory := last.fitted_model().memory, Means):
         memory.work_out()
     model.set_source(rows.source)
-    model = within_bytes(model, settings.max_bytes)
-    measure = measure_for(table.plan.amounts, settings.scoring)
+    return _scored_named(model, rows, settings, table.plan.amounts)
+
+
+def _scored_named(model: Any, rows: Dataset, settings: Settings, is_amounts: bool) -> Fitted:
+    model, candidate = within_bytes(model, settings.max_bytes), NamedCandidate(settings)
+    last, measure = steps_of(model)[-1], measure_for(is_amounts, settings.scoring)
     data, target = with_target(
-        check_table(rows, cells=ANY, no_copy=True), None, AMOUNTS if table.plan.amounts else CLASSES
+        check_table(rows, cells=ANY, no_copy=True), None, AMOUNTS if is_amounts else CLASSES
     )
     if settings.max_distance is not None and set(model.predict(data)) == {None}:
         least = min(distance for _, distance in model.predict_with_distance(data))
@@ -160,30 +194,29 @@ def _named(table: Table, settings: Settings) -> Fitted:
         return Fitted.of(model)
     last.amend(calibration=trials.calibration(candidate))
     describe(model, data, trials.card(candidate.in_words(model), measure))
-    return _with_warnings(model, trials, data.replace(extras=()))
+    return _with_warnings(model, trials, data.replace(extras=()) if data.source else None)
 
 
-def _with_warnings(model: Any, trials: Trials, data: Dataset) -> Fitted:
-    card, rows = (
-        cast(Card, model_of(model).card),
-        data.share(range(0, len(data), 1 + len(data) // 3000)),
-    )
-    task = AMOUNTS if trials.training.is_amounts else CLASSES
-    leaks = leaking_columns(*with_target(rows.with_all_columns(), None, task))
+def _with_warnings(model: Any, trials: Trials, table: Dataset | None) -> Fitted:
+    """The fitted model, once its remarks are made. Any `table` is searched for leaks."""
+    card, leaks = cast(Card, model_of(model).card), []
+    if table:
+        rows = table.share(range(0, len(table), 1 + len(table) // 3000)).with_all_columns()
+        leaks = leaking_columns(
+            *with_target(rows, None, AMOUNTS if trials.training.is_amounts else CLASSES)
+        )
     for warning in remarks_on(card, trials.truth, trials.fair_predictions(), leaks, trials.auc()):
         warnings.warn(warning, stacklevel=4)
     return Fitted.of(model)
 
 
-def _monitor(table: Table, settings: Settings) -> Fitted:
+def _monitor(data: Dataset, settings: Settings) -> Fitted:
     from ..estimators.novelty import NoveltyDetector
-    from .sampling import read_bounded
 
     if settings.model or settings.weights or settings.scoring or settings.max_distance is not None:
         raise CentroidsimError(
             "with no label the model is a monitor, which takes only k, a metric and a scale"
         )
-    data = read_bounded(table, None)
     data = columns_for(data, metric := default_metric(settings.metric, settings.scale, data))
     metric, data.in_time_order = (
         without_encoding(data, metric),

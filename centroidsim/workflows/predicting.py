@@ -14,9 +14,10 @@ from ..core.heads import Monitor
 from ..data.cells import Row, all_finite
 from ..data.columns import Columns, pick, placed
 from ..data.schema import PROSE, WORDY_KINDS, Schema
-from ..errors import CentroidsimError, DataWarning, brief, check_number, listing
-from ..estimators.pipeline import model_of, steps_of
+from ..errors import CentroidsimError, CsvError, DataWarning, brief, check_number, listing
+from ..estimators.pipeline import after_windows, model_of, steps_of
 from ..estimators.predictors import Classifier, Clusterer, Regressor
+from ..estimators.windowing import WindowFeatures
 from ..features.basic import Terms
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
@@ -56,18 +57,19 @@ def predict_csv(
 ) -> Iterator[Predictions]:
     """Answer every row of a file, a batch at a time. No bad row stops the run.
 
-    From a pipe, each line is answered as it arrives. `max_distance` replaces the model's own limit.
+    A model of windows answers each window. From a pipe, each line is answered as it arrives.
+    `max_distance` replaces the model's own limit.
     `explain` adds each answer's `Explanation`, under "because". `chance_of` adds that class's
     "chance", and the explanations then speak for it. A `check` counts the rows as they pass.
     """
-    last = steps_of(model)[-1]
-    check = check or BatchCheck(model)
+    last, check = steps_of(model)[-1], check or BatchCheck(model)
+    trained, (windows, model) = _schema_of(model), after_windows(model)
     if explain and isinstance(last, Clusterer):
         raise CentroidsimError(f"a {type(last).__name__} gives no reasons", "leave out {explain}")
     limit = inf if max_distance is None else check_number("max_distance", max_distance)
     if max_distance is not None and last.fitted_model().space.mapping:
         note("this model's distances are learned, so the limit is not in the file's units")
-    trained, reading, known = _schema_of(model), options_from(options), model.categories()
+    reading, known = options_from(options), model.categories()
     titles, known_sets = model.fitted_columns().titles(), {at: set(c) for at, c in known.items()}
     extras = (
         ["low", "high"]
@@ -86,10 +88,16 @@ def predict_csv(
         waiting: deque[tuple[NewRows, list[list[Any]]]] = deque()
         feed = Feed(text, reading, trained, known)
         silent = {*feed.absent, *model.fitted_columns().unused}
+        if windows and feed.absent:
+            raise CsvError(f"the model needs the channels {listing(trained.feature_names())}")
         if lacking := [titles[at] for at in feed.absent if at not in model.fitted_columns().unused]:
             problem = f"these columns are not in the file, and count as gaps: {listing(lacking, 5)}"
             warnings.warn(DataWarning(problem), stacklevel=2)
-        jobs = _noted(feed, waiting, DateOrders(last.fitted_model(), reading.date_order))
+        jobs = _noted(
+            _in_windows(feed, windows) if windows else feed,
+            waiting,
+            DateOrders(last.fitted_model(), reading.date_order),
+        )
         # A pipe's lines must not wait for later ones, as they would for another process.
         mapper: Any = map if text.live else partial(parallel_map, n_jobs=n_jobs)
         done = 0
@@ -112,6 +120,12 @@ def predict_csv(
             yield Predictions(
                 rows.names, rows.cells, {name: answers[name] for name in order}, errors
             )
+
+
+def _in_windows(feed: Feed, windows: WindowFeatures) -> Iterable[NewRows]:
+    from .recordings import WindowFeed
+
+    return WindowFeed(feed, windows)
 
 
 def _noted(

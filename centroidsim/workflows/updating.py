@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from math import sqrt
 from typing import Any
@@ -16,7 +16,7 @@ from ..data.sampling import Sample
 from ..data.target import BALANCED
 from ..errors import CentroidsimError, DataWarning, brief, counted
 from ..estimators.base import FIT_AGAIN
-from ..estimators.pipeline import described_rows, model_of, steps_of
+from ..estimators.pipeline import after_windows, chained, described_rows, model_of, steps_of
 from ..estimators.predictors import Classifier, Predictor, Regressor
 from ..reading.options import options_from
 from ..reading.sources import Source
@@ -45,14 +45,23 @@ def updated(model: Any, sources: Source | Sequence[Source], **options: Any) -> F
     last = steps_of(model)[-1]
     if not isinstance(last, Predictor):
         raise CentroidsimError(f"a {type(last).__name__} cannot be updated", FIT_AGAIN)
-    old = last.fitted_model()
+    chunks, (windows, model) = (
+        labelled_chunks(model, sources, options_from(options)),
+        after_windows(model),
+    )
+    fitted = _updated(model, chunks)
+    return fitted._replace(model=chained([windows, *steps_of(fitted.model)])) if windows else fitted
+
+
+def _updated(model: Any, chunks: Iterable[Dataset]) -> Fitted:
+    last, old = steps_of(model)[-1], model_of(model)
     sample = Sample(_ROWS_IN_SAMPLE, by_class=bool(old.classes))
     wild: Counter[int] = Counter()
     # A learned spread stays as it was, so such a model cannot do all that a new fit would.
     is_fixed = isinstance(old.memory, Centers) and bool(old.space.mapping)
     with Spool() as spool:
         size = 0
-        for chunk in labelled_chunks(model, sources, options_from(options)):
+        for chunk in chunks:
             chunk = _without_wild_values(chunk, model, wild) if is_fixed else chunk
             spool.add(chunk)
             sample.add(chunk)

@@ -3,7 +3,7 @@
 import argparse
 import platform
 
-from . import everyday, inner_loops, text, whole_process
+from . import everyday, inner_loops, recordings, text, whole_process
 from .data import SHAPES
 
 GROUPS = {
@@ -13,6 +13,7 @@ GROUPS = {
     "answers": whole_process.answers,
     "messages": text.messages,
     "lists": text.lists,
+    "recordings": recordings.rows,
     "centroid": inner_loops.centroid,
     "search": inner_loops.search,
     "tree": inner_loops.tree,

@@ -47,7 +47,7 @@ def run(args: Namespace) -> None:
     options, settings = {"task": "auto", **reading_options(args)}, model_options(args)
     data, test = read_csv(list(map(source_of, [args.file, *args.more])), **options), None
     if args.test:
-        is_named = args.metric or args.scale
+        is_named = args.metric or args.scale or args.window
         like = (
             columns_for(data, settings.get("metric", "euclidean"))
             if is_named

@@ -15,13 +15,20 @@ def configure(parser: arguments.Parser) -> None:
     add("model_file", metavar="MODEL", help="a file written by fit")
     add("-o", "--output", metavar="FILE", help="NAME.h or NAME.py (default: standard output)")
     add("--language", choices=["c", "python"], help="default: c for a .h file, and else python")
+    add(
+        "--spare",
+        type=int,
+        default=0,
+        metavar="N",
+        help="room for N classes that the board is taught",
+    )
 
 
 def run(args: Namespace) -> None:
     model = load(args.model_file)
     if args.output:
-        memory = export_file(model, args.output, language=args.language)
+        memory = export_file(model, args.output, language=args.language, spare=args.spare)
         remark(f"wrote {args.output}; {memory}")
     else:
-        print(source_code(model, args.language or "python"), end="")
-        remark(memory_needed(model, args.language or "python"))
+        print(source_code(model, args.language or "python", spare=args.spare), end="")
+        remark(memory_needed(model, args.language or "python", args.spare))

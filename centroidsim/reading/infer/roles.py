@@ -159,10 +159,12 @@ def assign_roles(
 def _group(
     wanted: Any, columns: list[Profile], used: set[Profile], labelled: bool
 ) -> list[Profile]:
-    """The column that was named, if any; or one such as `patient`; or an identifier
-    that repeats."""
-    if not (isinstance(wanted, str) and wanted == "auto"):
-        return [] if wanted is None else _find([wanted], columns)
+    """The column that was named, if any; or one such as `patient`; or an identifier that repeats.
+
+    The first is the group. Any others are no features either."""
+    if wanted is None:
+        return []
+    given = [] if isinstance(wanted, str) and wanted == "auto" else _find([wanted], columns)
     found = [c for c in columns if labelled and c.name and c not in used and c.distinct_share < 1]
     named = [
         c
@@ -171,7 +173,10 @@ def _group(
         and (c.is_whole or c.kind in (CATEGORY, NAME))
         and c is not columns[-1]
     ]
-    return (named or [c for c in found if c.tally and names_identifier(c.name or "")])[:1]
+    return (
+        list(dict.fromkeys(given + named))
+        or [c for c in found if c.tally and names_identifier(c.name or "")][:1]
+    )
 
 
 def _find(wanted: Sequence[Any], columns: list[Profile]) -> list[Profile]:

@@ -22,7 +22,7 @@ from ...metrics import euclidean
 from ..candidate import Candidate, Name, outcome_in
 from ..settings import CENTROID, Settings
 
-_TEMPERATURES, _ROWS_FOR_THE_TEMPERATURE = (0.1, 0.15, 0.22, 0.33, 0.5, 0.75, 1.2, 2.5, 10.0), 300
+_TEMPERATURES, _ROWS_FOR_THE_TEMPERATURE = (0.27, 0.37, 0.5, 0.75, 1.2, 2.5, 10.0), 300
 
 
 class ScoresCandidate(Candidate):
