@@ -4,8 +4,6 @@ pip therefore has nothing to fetch, and `pip install .` works with no network an
 The project's details are read from setup.cfg.
 """
 
-from __future__ import annotations
-
 import re
 import tarfile
 from base64 import urlsafe_b64encode

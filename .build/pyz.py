@@ -1,7 +1,5 @@
 """Builds centroidsim as one file that Python can run: `python .build/pyz.py [centroidsim.pyz]`."""
 
-from __future__ import annotations
-
 import marshal
 import sys
 from importlib.util import MAGIC_NUMBER, source_hash

@@ -5,9 +5,9 @@ import sys
 
 __version__ = "0.4.0"
 
-if sys.version_info < (3, 8):  # noqa: UP036
+if sys.version_info < (3, 15):  # noqa: UP036
     sys.exit(
-        "centroidsim needs Python 3.8 or later, and this is Python " + sys.version.split()[0] + "."
+        "centroidsim needs Python 3.15 or later, and this is Python " + sys.version.split()[0] + "."
     )
 
 _MODULES = {

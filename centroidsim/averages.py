@@ -1,13 +1,11 @@
 """The centre of a group of rows: its mean, median, mode or mean direction."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import accumulate
-from math import frexp, fsum, inf, isfinite, ldexp, sqrt
+from math import frexp, fsum, inf, isfinite, ldexp, sqrt, ulp
 from operator import add, mul, neg
 from typing import Any, NamedTuple
 
@@ -18,7 +16,6 @@ from .data.target import Target
 from .errors import CentroidsimError, require
 from .formulas import unit
 from .metrics import Center
-from .support.floats import ulp
 
 
 class Total(NamedTuple):

@@ -4,8 +4,6 @@ A `distance` is any function of two rows, such as `formulas.euclidean`. The real
 and speed, and the tests hold them to the answers that these functions give.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 

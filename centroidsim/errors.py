@@ -1,10 +1,9 @@
 """The errors and the warning that centroidsim raises, and the checks on plain arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from operator import index
 from typing import Any
+lazy from difflib import get_close_matches
 
 
 class Message(Exception):
@@ -96,8 +95,6 @@ def counted(count: int, noun: str) -> str:
 
 def suggestion(word: object, known: Iterable[str]) -> str:
     """The known words that are nearest to a mistaken one, as the end of a message, or ""."""
-    from difflib import get_close_matches
-
     word, spelled = str(word).casefold(), {name.casefold(): name for name in known}
     close = get_close_matches(word, spelled, n=3) + [
         name for name in spelled if word and word in name
@@ -129,7 +126,7 @@ def check_number(name: str, value: Any, least: float = 0.0) -> float:
     try:
         if value >= least:
             return float(value)
-    except (TypeError, ValueError, ArithmeticError):
+    except TypeError, ValueError, ArithmeticError:
         pass
     raise _must_be(name, f"a number of at least {least:g}", value)
 

@@ -1,12 +1,11 @@
 """The maths, written by hand. These functions trust their input; `metrics` checks it.
 
-Terms are added left to right in plain loops, because `sum` rounds differently from Python 3.12 on.
+Terms are added left to right in plain loops, as the unrolled loops and the boards add them.
 """
 
-from __future__ import annotations
-
+from collections.abc import Callable, Mapping, Sequence
 from math import fsum, pi, sqrt
-from typing import Any, Callable, Mapping, Sequence
+from typing import Any
 
 Vector = Sequence[float]
 Formula = Callable[[Vector, Vector], float]

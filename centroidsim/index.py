@@ -1,7 +1,5 @@
 """NeighborIndex: the public door to search."""
 
-from __future__ import annotations
-
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple

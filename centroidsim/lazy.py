@@ -1,7 +1,5 @@
 """Importing each public name when it is first used, so that a short job starts quickly."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 

@@ -1,11 +1,9 @@
 """The Metric protocol, the built-in metrics, and what is known about each."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 from math import fsum, inf
-from typing import Any, Callable, List, Protocol, Union, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from . import formulas
 from .data.cells import ANY, BITS, DIRECTIONS, ITEMS, NUMBERS, CellRule, Row, all_finite, check_pair
@@ -23,7 +21,7 @@ from .data.labels import sort
 from .errors import CentroidsimError, brief, check_choice, check_number
 from .formulas import Formula
 
-Center = Union[str, Callable[[List[Row]], Row]]
+type Center = str | Callable[[list[Row]], Row]
 CENTERS = ("mean", "median", "mode", "direction", "medoid")
 
 
@@ -295,7 +293,7 @@ def _ask_user_metric(metric: Metric, a: Row, b: Row) -> float:
         # NaN is the one float that fails this, and it would make every ranking arbitrary.
         if answer >= -inf:
             return float(answer)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise CentroidsimError(
         f"the metric must return a number, but gave {brief(answer)} for {brief(a)} and {brief(b)}"

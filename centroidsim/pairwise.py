@@ -1,7 +1,5 @@
 """The distance, or the similarity, of every pair of rows."""
 
-from __future__ import annotations
-
 from operator import itemgetter
 from typing import Any
 

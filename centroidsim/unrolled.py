@@ -4,18 +4,16 @@ The source comes from the formula itself. It is called once with `Symbol`s in pl
 they write down what it does to them. No data ever reaches the source.
 """
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from math import sqrt
 from operator import add
-from typing import Any, Callable, Iterable, List
+from typing import Any
 
 from .data.cells import Row
 from .formulas import HUGE, TINY, dot
 
-Loop = Callable[[Row, Iterable[Row], Any], List[Any]]
+Loop = Callable[[Row, Iterable[Row], Any], list[Any]]
 
 # Compiling costs about as much as the unrolled loop saves on this many rows.
 _ROWS_TO_PAY_OFF = 500

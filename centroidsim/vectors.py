@@ -1,7 +1,5 @@
 """The formulas that are not distances, with their input checked."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Set
 from typing import Any
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import centroidsim as cs
 
-from .helpers import need_program, need_system
+from .helpers import need_program
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 STANDARD = {"gcc": ["-std=c99", "-pedantic", "-Wno-overlength-strings"], "g++": ["-x", "c++"]}
@@ -75,7 +75,6 @@ int main(void) {
 
 
 def output_of(*command, folder=None, stdin=""):
-    need_system()
     done = subprocess.run(
         command, cwd=folder, input=stdin, capture_output=True, encoding="utf-8", timeout=600
     )

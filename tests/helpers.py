@@ -3,7 +3,9 @@
 import contextlib
 import importlib
 import io
+import itertools
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -31,12 +33,6 @@ def need(module):
 
 def need_program(name):
     return shutil.which(name) or _skip(f"{name} is not installed")
-
-
-def need_system():
-    """A skip in a browser, which has no processes, threads, pipes or file permissions."""
-    if sys.platform == "emscripten":
-        _skip("Pyodide has no operating system")
 
 
 def shared_data(*parts):
@@ -71,7 +67,6 @@ def run(*args, stdin="", stderr=None):
 
 def python(*args, env=None, timeout=300, **options):
     """Run another Python that can import this checkout."""
-    need_system()
     env = {**os.environ, "PYTHONPATH": str(ROOT), **(env or {})}
     command = [sys.executable, *map(str, args)]
     return subprocess.run(
@@ -199,7 +194,7 @@ def as_text(rows):
 def wandering(count, width, memory, seed=0):
     """A log in which each row is `memory` times the last, plus noise. Its deviation is 1."""
     rows = noise(count, width, seed)
-    for last, row in zip(rows, rows[1:]):
+    for last, row in itertools.pairwise(rows):
         row[:] = [memory * a + (1 - memory**2) ** 0.5 * b for a, b in zip(last, row)]
     return rows
 
@@ -239,3 +234,25 @@ def messages(count, seed=0, topics=tuple(TOPICS)):
         words = random.sample(TOPICS[label], 3) + random.choices(FILLERS, k=6)
         texts.append(" ".join(random.sample(words, 9)))
     return texts, labels
+
+
+def motion(kind, count, seed):
+    """Three axes of a made-up accelerometer: at rest, waving slowly, or shaking quickly."""
+    random = Random(seed)
+    size, pace = {"idle": (0, 0), "wave": (1, 0.2), "shake": (1, 1.1), "spin": (4, 0.5)}[kind]
+    size, start = size * random.uniform(0.9, 1.1), random.uniform(0, 6)
+    return [
+        [
+            round(level + size * share * math.sin(start + pace * t) + random.gauss(0, 0.1), 3)
+            for level, share in ((0, 1), (0, -0.5), (9.8, 0.2))
+        ]
+        for t in range(count)
+    ]
+
+
+def recordings_in(folder, kinds=("idle", "wave", "shake"), takes=3, count=400):
+    """The paths of some files of `motion`, each named for its class."""
+    paths = [folder / f"{kind}_{n}.csv" for kind in kinds for n in range(takes)]
+    for seed, path in enumerate(paths):
+        path.write_text("ax,ay,az\n" + as_text(motion(path.stem[:-2], count, seed)))
+    return paths

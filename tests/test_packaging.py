@@ -41,5 +41,5 @@ class Packages(Case):
         self.assertEqual(pyz("predict", "model.json", "rows.csv", "--strict").returncode, 3)
 
     def test_an_old_python_gets_one_sentence(self):
-        done = python("-c", "import sys; sys.version_info = 3, 7; import centroidsim")
-        self.assertRegex(done.stderr, r"\Acentroidsim needs Python 3\.8 or later, [^\n]*\n\Z")
+        done = python("-c", "import sys; sys.version_info = 3, 14; import centroidsim")
+        self.assertRegex(done.stderr, r"\Acentroidsim needs Python 3\.15 or later, [^\n]*\n\Z")

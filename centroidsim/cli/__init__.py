@@ -1,7 +1,5 @@
 """The command line. Each command is a module with `configure(parser)` and `run(args)`."""
 
-from __future__ import annotations
-
 import errno
 import sys
 from collections.abc import Sequence

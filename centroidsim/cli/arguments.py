@@ -1,7 +1,5 @@
 """The flags that commands share."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, HelpFormatter, Namespace
 from functools import partial
 from typing import Any, NoReturn
@@ -26,6 +24,7 @@ _PARAMETERS = {
     "scoring": "--score",
     "chance_of": "--class",
     "n_jobs": "--jobs",
+    "window": "--window",
 }
 
 

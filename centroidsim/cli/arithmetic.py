@@ -1,7 +1,5 @@
 """The arithmetic behind `classify`, written out for a student to check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from math import degrees
 from typing import Any

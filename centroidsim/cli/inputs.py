@@ -1,19 +1,19 @@
 """What commands take in: files and metrics."""
 
-from __future__ import annotations
-
 import os
 import stat
 import sys
 from argparse import Namespace
 from importlib import import_module
 from typing import Any
+lazy from copy import copy
 
 from ..errors import CentroidsimError, brief
 from ..features.catalog import is_builtin_name, register_metric
 from ..reading.sources import Source, Stream
 from ..support.files import check_svg_name, refuse_other_file, refuse_read_only
 from .arguments import given
+lazy from ..samples import open_sample
 
 
 def source_of(name: str) -> Source:
@@ -23,8 +23,6 @@ def source_of(name: str) -> Source:
             raise CentroidsimError("standard input is closed")
         return Stream(getattr(sys.stdin, "buffer", sys.stdin), "standard input")
     if name.startswith("sample:"):
-        from ..samples import open_sample
-
         return Stream(open_sample(name.partition(":")[2]), name)
     return name
 
@@ -91,7 +89,7 @@ def _file_identity(name: str, stream: Any) -> tuple[int, int] | None:
     """What tells an ordinary file from all others, under any name. `-` means the stream."""
     try:
         found = os.stat(stream.fileno() if name == "-" and stream else name)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
@@ -114,8 +112,6 @@ class _SafeMetric:
 
     def _fit(self, X: Any, y: Any) -> Any:
         try:
-            from copy import copy
-
             fitted = copy(self._function.fit(X, y))
             return _SafeMetric(fitted) if _is_foreign(fitted) else fitted
         except Exception as problem:

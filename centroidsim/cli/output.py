@@ -1,13 +1,12 @@
 """Standard output: an aligned table, CSV or JSON."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Sequence
 from io import TextIOWrapper
 from itertools import islice
 from math import isfinite
 from typing import Any
+lazy import json
 
 from ..data.columns import distinct_names
 from ..data.notation import is_formula
@@ -72,8 +71,6 @@ class Printer:
         sys.stdout.flush()
 
     def _json(self, rows: Sequence[Sequence[Any]]) -> str:
-        import json
-
         lines = []
         for at, row in enumerate(rows):
             cells = [str(c) if isinstance(c, float) and not isfinite(c) else c for c in row]
@@ -97,8 +94,6 @@ def print_table(
 
 def print_facts(style: str, fitted: Any, **more: Any) -> bool:
     """Print a fitted model's score as JSON or CSV, and say whether either was asked for."""
-    import json
-
     names = "model", "score", "baseline", "measure"
     facts = {
         **dict(zip(names, (fitted.description, fitted.score, fitted.baseline, fitted.measure))),

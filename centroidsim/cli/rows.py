@@ -1,7 +1,5 @@
 """How commands point at a file's rows, and save pictures of them."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import Any
 

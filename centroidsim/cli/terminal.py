@@ -1,7 +1,5 @@
 """Standard error: notes, warnings, and progress when it is a terminal."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

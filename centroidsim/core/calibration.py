@@ -1,13 +1,11 @@
 """From how a model did on held-out rows to what it may claim about a new one."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, repeat
 from math import exp, log
 from operator import eq
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from ..averages import middle, present
 from ..data.columns import pick
@@ -122,7 +120,7 @@ class Ranges(NamedTuple):
         _check_curves([self.low, self.high])
 
 
-Calibration = Union[Confidence, Ranges]
+type Calibration = Confidence | Ranges
 
 
 def chances_of(label: Any, found: Outcome, answers: Answers, classes: int) -> list[float | None]:

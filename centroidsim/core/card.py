@@ -1,7 +1,5 @@
 """What is known about a fitted model, besides what it needs in order to predict."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import inf

@@ -3,8 +3,6 @@
 A few boxes cover the rows. A new row is unusual if it is well outside every box, in any column.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import compress

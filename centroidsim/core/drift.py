@@ -1,7 +1,5 @@
 """Whether a batch of rows is spread as the training rows were, column by column."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """What a row is compared with in order to explain its answer. That depends on the model's parts."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,5 +1,6 @@
 """From the nearest centres or rows to an answer: the nearest, a vote, an average or an alarm."""
 
+# Otherwise the fields of a NamedTuple would import what they name.
 from __future__ import annotations
 
 from collections import Counter
@@ -7,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 from math import exp, fsum, inf, log, sqrt
 from operator import add, mul, sub, truediv
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from ..averages import is_rounding
 from ..data.cells import Row, all_finite, check_numbers
@@ -26,9 +27,7 @@ from ..errors import (
 from ..metrics import ROUNDING, euclidean, tied
 from ..search.scan import Hit
 from .memory import SEPARABLE, Centers, Memory, Neighbors
-
-if TYPE_CHECKING:
-    from ..features.mapping import RowMap
+lazy from ..features.mapping import RowMap
 
 WEIGHTS = ("uniform", "distance", "linear")
 ORDINARY, UNUSUAL = 1, -1
@@ -316,7 +315,7 @@ class Monitor(NamedTuple):
         )
 
 
-Head = Union[Nearest, Vote, Average, Monitor]
+type Head = Nearest | Vote | Average | Monitor
 HEADS = Nearest, Vote, Average, Monitor
 
 

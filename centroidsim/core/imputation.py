@@ -5,8 +5,6 @@ a gap in a column that had few in training. Such a cell is filled in several lik
 much the answer changes.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence

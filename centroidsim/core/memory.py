@@ -1,7 +1,5 @@
 """What a model remembers: a few centres that stand for many rows, or the rows themselves."""
 
-from __future__ import annotations
-
 from binascii import crc32
 from collections.abc import Mapping, Sequence
 from functools import cached_property

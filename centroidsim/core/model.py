@@ -3,13 +3,11 @@
 row --Expansion, Space--> point --Centers | Neighbors--> hits --Head, Calibration--> answers
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import repeat
 from math import inf
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from ..data.cells import Row
 from ..data.checks import check_table, one_row, plain_query, rows_with_values
@@ -24,15 +22,14 @@ from ..support.parallel import map_batches
 from ..support.records import Record
 from .heads import HEADS, UNUSUAL, Answers, Average, Head, Monitor, Nearest, Outcome, Vote
 from .memory import Centers, Means, Memory, Neighbors
-
-if TYPE_CHECKING:
-    from ..features.basic import Feature
-    from ..features.expansion import Expansion
-    from .calibration import Calibration
-    from .card import Card
-    from .explaining import Explainer
-    from .imputation import Imputer
-    from .reasons import Explanation
+lazy from ..features.basic import Feature
+lazy from ..features.expansion import Expansion
+lazy from ..features.mapping import RowMap
+lazy from .calibration import Calibration, Confidence, Ranges, chances_of
+lazy from .card import Card
+lazy from .explaining import Explainer, explainer_for
+lazy from .imputation import Imputer
+lazy from .reasons import Explanation
 
 
 class Model:
@@ -150,8 +147,6 @@ class Model:
         if isinstance(self.head, Monitor):
             answers = answers._replace(unusual=[x == UNUSUAL for x in found.predictions])
         if chance_of is not None:
-            from .calibration import chances_of
-
             label = self.class_named(chance_of)
             answers = answers._replace(chances=chances_of(label, found, answers, len(self.classes)))
         return (
@@ -238,14 +233,8 @@ class Model:
         cls, record: Record, columns: Columns, own_metric: str | Metric | None
     ) -> Model:
         """The model that wrote a record, which is checked."""
-        from ..features.expansion import Expansion
-        from ..features.mapping import RowMap
-        from .calibration import Confidence, Ranges
-
         expansion = Expansion.from_record(record["parsers"], columns) if record["parsers"] else None
         if (card := record["card"]) is not None:
-            from .card import Card
-
             require(isinstance(card, Card), "bad card")
             if not card.has_steps:
                 card.check((expansion.inner if expansion else columns).width, columns.width)
@@ -301,12 +290,8 @@ class Model:
 
     @cached_property
     def _imputer(self) -> Imputer:
-        from .imputation import Imputer
-
         return Imputer(self.space, self.memory, self.features, self.categories)
 
     @cached_property
     def _explainer(self) -> Explainer:
-        from .explaining import explainer_for
-
         return explainer_for(self.space, self.memory, self.head, self.predict)

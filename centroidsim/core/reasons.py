@@ -4,8 +4,6 @@ The distance to the runner-up, less that to the winner, is the margin. Each colu
 distances is known, so each has its part of the margin.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from operator import sub

@@ -1,18 +1,15 @@
 """Answering in arrays when the question came as one. numpy is used only if the caller loaded it."""
 
-from __future__ import annotations
-
 import sys
+from collections.abc import Callable
 from functools import wraps
 from math import nan
-from typing import Any, Callable, List, TypeVar, cast
+from typing import Any, cast
 
 from ..errors import CentroidsimError
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-class Labels(List[Any]):
+class Labels(list[Any]):
     """A list of classes. scikit-learn's scorers ask even a list for `tolist`."""
 
     def tolist(self) -> list[Any]:
@@ -49,7 +46,7 @@ def values_array(values: list[Any]) -> Any:
     return numpy.array([[nan if x is None else x for x in row] for row in rows], dtype=object)
 
 
-def values_in_kind(method: F) -> F:
+def values_in_kind[F: Callable[..., Any]](method: F) -> F:
     """Have a method that gives numbers or rows for `X` give an array, if `X` is one."""
 
     @wraps(method)
@@ -60,7 +57,7 @@ def values_in_kind(method: F) -> F:
     return cast(F, answering)
 
 
-def notes_arrays(fit: F) -> F:
+def notes_arrays[F: Callable[..., Any]](fit: F) -> F:
     """Have a method that fits note whether it was given arrays, for `classes_` and `labels_`."""
 
     @wraps(fit)

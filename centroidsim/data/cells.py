@@ -1,14 +1,13 @@
 """What a row may hold, and the checks that turn a user's rows into trusted ones."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import chain
 from math import isfinite
-from typing import Any, NamedTuple, Sequence, cast
+from typing import Any, NamedTuple, cast
 
 from .. import formulas
 from ..errors import CentroidsimError, brief, counted, require
+lazy from .dates import as_written
 
 Row = Sequence[Any]
 
@@ -95,7 +94,7 @@ def is_gap(value: Any) -> bool:
     """Whether a value is None, NaN, or one of pandas' markers for a missing value."""
     try:
         return value is None or bool(value != value)
-    except (TypeError, ValueError, ArithmeticError):
+    except TypeError, ValueError, ArithmeticError:
         return True
 
 
@@ -123,7 +122,7 @@ def quoted_numbers(column: Iterable[Any]) -> set[float]:
     """The numbers in a column of text that holds nothing else, such as "1.5" and "2.5"."""
     try:
         return {float(cell) for cell in set(column) - {None} if not is_gap_marker(cell)}
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         return set()
 
 
@@ -131,7 +130,7 @@ def all_finite(values: Any) -> bool:
     """A quick proof that values are finite, ordinary numbers. False only means: look closer."""
     try:
         total = sum(values, 0.0)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
     return type(total) is float and isfinite(total)
 
@@ -231,8 +230,6 @@ def _check_row(row: Row, cells: CellRule, names: Sequence[str | int] | None) -> 
 
 def _as_category(cell: Any) -> Any:
     """A date as a file would have it, and a list of numbers as a tuple."""
-    from .dates import as_written
-
     cell = tuple(cell) if type(cell) is list and all_finite(cell) else as_written(cell)
     if not is_hashable(cell):
         raise CentroidsimError(f"found {brief(cell)} where a number or a category is needed")
@@ -273,7 +270,7 @@ def _as_float(cell: Any) -> float:
         return float(cell)
     except OverflowError:
         raise CentroidsimError("the number is too large for a float") from None
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise CentroidsimError(f"found {brief(cell)} where a number is needed") from None
 
 

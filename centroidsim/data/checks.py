@@ -1,7 +1,5 @@
 """Checking what users pass as rows and labels, once, so that inner code can trust it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +11,7 @@ from .items import box_of, boxed
 from .labels import check_labels
 from .rows import aligned, check_array_width, is_table, refuse_flat, rows_of
 from .schema import Schema
+lazy from .quantities import in_unit
 
 
 def check_table(
@@ -129,8 +128,6 @@ def _with_columns_of(like: Columns, data: Dataset) -> Dataset:
 
 def _without_units(rows: list[Row], source: Schema) -> list[Row]:
     """The rows with numbers in place of cells such as `$5`, where the training file had those."""
-    from .quantities import in_unit
-
     columns: list[Row] = list(zip(*rows))
     for at, unit in source.of_features(source.units).items():
         if not all_finite(columns[at]):

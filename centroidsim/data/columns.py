@@ -1,7 +1,5 @@
 """Finding columns by name or by position."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from operator import index
 from typing import Any, NamedTuple

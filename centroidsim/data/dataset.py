@@ -1,9 +1,7 @@
 """Dataset: rows, with their labels, their names and the names of their columns."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, Sequence, overload
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, overload
 
 from ..errors import CentroidsimError, brief, counted, listing, suggestion
 from .cells import ANY, NUMBERS, Row, all_finite, check_cells, holds_text

@@ -1,7 +1,5 @@
 """Dates, times of day and durations, as people write them. Any other cell raises ValueError."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -63,7 +61,7 @@ def read_iso_dates(cells: Sequence[str]) -> list[Any] | None:
             if {cell[4:8:3] for cell in cells} == {"--"}
             else None
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 

@@ -3,22 +3,20 @@
 Inside the package each is the one cell of its row, so that the rest need not know of them.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 from functools import cached_property
 from itertools import chain
 from math import fsum, sqrt
 from operator import mul
-from typing import Any, Dict, NamedTuple
+from typing import Any, NamedTuple
 
 from .. import formulas
 from ..errors import CentroidsimError, brief
 from .cells import RECORDINGS, CellRule, Row, all_finite, is_gap, to_builtin
 
 
-class Sparse(Dict[Any, float]):
+class Sparse(dict[Any, float]):
     """A vector that lists only its values that are not 0. It is never changed."""
 
     @cached_property

@@ -1,19 +1,15 @@
 """Checking, ordering and comparing class labels."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import compress
 from math import fsum
 from operator import eq, mul
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import CentroidsimError, brief, counted
 from .cells import as_list, gaps_as_none, is_gap, is_hashable, to_builtin
-
-T = TypeVar("T")
 
 
 def check_labels(y: Any, count: int | None = None, *, gaps: bool = False) -> list[Any]:
@@ -44,12 +40,12 @@ def check_labels(y: Any, count: int | None = None, *, gaps: bool = False) -> lis
     return labels
 
 
-def in_order(values: Iterable[T]) -> list[T]:
+def in_order[T](values: Iterable[T]) -> list[T]:
     """The distinct values, in `sort`'s order."""
     return sort(dict.fromkeys(values))
 
 
-def sort(values: Iterable[T]) -> list[T]:
+def sort[T](values: Iterable[T]) -> list[T]:
     """The values in an order that does not depend on the order in which they came."""
     items: list[Any] = list(values)
     try:
@@ -58,7 +54,7 @@ def sort(values: Iterable[T]) -> list[T]:
         return sorted(items, key=repr)
 
 
-def grouped(items: Iterable[T], labels: Iterable[Any]) -> dict[Any, list[T]]:
+def grouped[T](items: Iterable[T], labels: Iterable[Any]) -> dict[Any, list[T]]:
     """The items that carry each label."""
     groups = defaultdict(list)
     for item, label in zip(items, labels):

@@ -1,7 +1,5 @@
 """What one cell says: a number in either notation, a formula, or a number gone wrong."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from math import isfinite
@@ -69,7 +67,7 @@ def numbers_in_list(cell: Any) -> list[float] | None:
         cell = text[1:-1].replace(",", " ").replace(";", " ").split()
     try:
         numbers = list(map(float, cell))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return numbers if len(numbers) > 1 and all_finite(numbers) else None
 

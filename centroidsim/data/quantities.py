@@ -1,7 +1,5 @@
 """Numbers with a unit beside them, such as `$2,769.01`, `92.3%` and `142 min`."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

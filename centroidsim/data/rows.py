@@ -1,7 +1,5 @@
 """From whatever holds rows, such as dicts, arrays or a DataFrame, to lists of one width."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from os import PathLike, fspath

@@ -1,7 +1,5 @@
 """A seeded sample of rows, in bounded memory, that leaves no class out."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,6 +8,7 @@ from typing import Any
 from .columns import pick
 from .dataset import Dataset
 from .labels import grouped
+lazy from ..support.randomness import generator
 
 _ROWS_OF_EACH_CLASS = 20
 
@@ -48,8 +47,6 @@ class Sample:
 
     @cached_property
     def _random(self) -> Any:
-        from ..support.randomness import generator
-
         return generator(0)
 
     def _of_rare_classes(self, labels: list[Any]) -> Iterator[int]:

@@ -1,7 +1,5 @@
 """How a file was written, and where its columns were."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
@@ -105,5 +103,5 @@ def check_encoding(name: Any) -> None:
     """Refuse what is not the name of a text encoding."""
     try:
         "".encode(name)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise CentroidsimError(f"unknown encoding {brief(name)}") from None

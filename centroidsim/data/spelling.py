@@ -1,7 +1,5 @@
 """Matching a category that is spelled a little differently from the one that a model knows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any

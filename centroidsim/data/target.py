@@ -1,7 +1,5 @@
 """What a model learns to predict: classes or amounts, and how much each row counts."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -1,11 +1,18 @@
 """What all estimators share: parameters, fitted columns, and scikit-learn's tags."""
 
-from __future__ import annotations
-
 import sys
 from _thread import allocate_lock
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, List, TypeVar
+from typing import Any, Self
+
+lazy from sklearn.utils import (
+    ClassifierTags,
+    InputTags,
+    RegressorTags,
+    Tags,
+    TargetTags,
+    TransformerTags,
+)
 
 from ..data.cells import Row
 from ..data.columns import Columns
@@ -15,9 +22,6 @@ from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_count, listing
 from ..metrics import Metric
 from ..support.records import Record
-
-M = TypeVar("M", bound="Estimator")
-Rows = TypeVar("Rows", Dataset, List[Any])
 
 # Adding rows reads a model's state and then replaces it, so two threads must take turns. The rows
 # are read before the lock is taken, because a user's iterator may itself use a model.
@@ -47,7 +51,7 @@ class Estimator:
         names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
         return {name: getattr(self, name) for name in names}
 
-    def set_params(self: M, **params: Any) -> M:
+    def set_params(self, **params: Any) -> Self:
         """Change constructor arguments. Fit again afterwards."""
         self._check_param_names(params)
         vars(self).update(params)
@@ -93,7 +97,7 @@ class Estimator:
         )
 
     @classmethod
-    def from_record(cls: type[M], record: Record, metric: str | Metric | None = None) -> M:
+    def from_record(cls, record: Record, metric: str | Metric | None = None) -> Self:
         """The model that wrote a record, which is checked. `metric` is the user's own, if any."""
         width = check_count("width", record["width"], rows=10**7)
         names = None if record["names"] is None else check_names(record["names"], width)
@@ -109,15 +113,6 @@ class Estimator:
         return self._is_fitted
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import (
-            ClassifierTags,
-            InputTags,
-            RegressorTags,
-            Tags,
-            TargetTags,
-            TransformerTags,
-        )
-
         return Tags(
             input_tags=InputTags(allow_nan=True),
             estimator_type=None if self._role == "transformer" else self._role,
@@ -151,7 +146,7 @@ class Estimator:
     def _restore(self, columns: Columns, state: Record, metric: str | Metric | None) -> None:
         raise NotImplementedError
 
-    def _set_fitted(self: M, columns: Columns, **state: Any) -> M:
+    def _set_fitted(self, columns: Columns, **state: Any) -> Self:
         vars(self).update(
             state,
             _columns=columns,
@@ -168,7 +163,7 @@ class Estimator:
             )
 
 
-def clone(model: M) -> M:
+def clone[M: Estimator](model: M) -> M:
     """An unfitted model with the same parameters."""
     params = model.get_params(deep=False)
     if "steps" in params:
@@ -179,7 +174,7 @@ def clone(model: M) -> M:
     return type(model)(**params)
 
 
-def through(steps: Sequence[Any], data: Rows) -> Rows:
+def through[Rows: (Dataset, list[Any])](steps: Sequence[Any], data: Rows) -> Rows:
     """The rows after these fitted transformers."""
     for step in steps:
         data = step.transform(data)

@@ -1,10 +1,8 @@
 """Nearest centroid: average each class, and answer with the nearest average."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from ..averages import Total, class_centers, class_totals, merged
 from ..core.heads import Nearest
@@ -26,9 +24,7 @@ from ..reading.tasks import with_target
 from ..search.centers import nearest_members
 from .base import FIT_AGAIN, UPDATING, clone
 from .predictors import Classifier
-
-if TYPE_CHECKING:
-    from ..features.basic import Line
+lazy from ..features.basic import Line
 
 
 class NearestCentroid(Classifier):
@@ -157,8 +153,6 @@ class NearestCentroid(Classifier):
 
     def follow(self, old: Sequence[Any], new: Sequence[Any], later: Sequence[Any]) -> None:
         """Move the means to suit a transformer whose features have changed. `later` ones follow."""
-        from ..features.basic import Line
-
         metric, totals = self._for_means("updating"), self._totals()
         for ours, theirs in zip(old, new):
             if len(old) != len(new) or not (ours == theirs or isinstance(ours, Line)):

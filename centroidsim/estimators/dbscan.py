@@ -1,7 +1,5 @@
 """DBSCAN: clusters are chains of rows that have many neighbours."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from math import fsum

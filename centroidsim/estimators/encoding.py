@@ -1,7 +1,5 @@
 """One-hot encoding: a column of categories becomes one 0/1 column for each category."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import inf
 from typing import Any
@@ -136,7 +134,7 @@ class OneHotEncoder(Transformer):
         data = respelled(data, places)
         try:
             return [one_hot(row, places, strict) for row in data.X]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             row, at = next(
                 (row, at)
                 for row, cells in enumerate(data.X)

@@ -1,7 +1,5 @@
 """k-means: give each row to its nearest centre, move each centre to its rows, and repeat."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
 from itertools import accumulate

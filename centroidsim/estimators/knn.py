@@ -1,9 +1,7 @@
 """k nearest neighbours: the nearest training rows vote on a class, or are averaged."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Self
 
 from ..core.heads import Average, Vote, check_voters, least_amount
 from ..core.memory import Neighbors
@@ -19,11 +17,8 @@ from ..metrics import Metric
 from ..reading.tasks import with_target
 from ..support.parallel import check_jobs
 from .predictors import Predictor, ProbabilisticClassifier, Regressor
-
-if TYPE_CHECKING:
-    from ..features.training import Fold
-
-N = TypeVar("N", bound="_Knn")
+lazy from ..features.metrics.relevance import discriminant_axes
+lazy from ..features.training import Fold, training_set
 
 
 class _Knn(Predictor):
@@ -41,7 +36,7 @@ class _Knn(Predictor):
             self._model = model = model.replace(head=head._replace(k=k, weights=self.weights))
         return model
 
-    def _keep_rows(self: N, data: Dataset, target: Target, head: Vote | Average) -> N:
+    def _keep_rows(self, data: Dataset, target: Target, head: Vote | Average) -> Self:
         check_jobs(self.n_jobs)
         space = Space.of(data, resolve(self.metric), target)
         return self.hold(Model(space, Neighbors(space, data, head.targets_of(data)), head))
@@ -118,9 +113,6 @@ class KNeighborsRegressor(_Knn, Regressor):
         data, target = with_target(check_table(X, cells=resolve(self.metric).cells), y, AMOUNTS)
         k = check_voters(self.n_neighbors, self.weights, len(data))
         if share:
-            from ..features.metrics.relevance import discriminant_axes
-            from ..features.training import training_set
-
             fold = fold or training_set(data, target).whole
             trend = fold.shared(discriminant_axes).stretched(share * fold.training.deviation)
         return self._keep_rows(

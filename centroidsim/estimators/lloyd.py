@@ -1,7 +1,5 @@
 """Lloyd's rounds, made quick: assigning the rows, and moving the centres."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress
 from math import fsum

@@ -1,11 +1,9 @@
 """The nearest centroid by Mahalanobis distance, with a head start for common classes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from math import inf, log
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ..averages import Total, class_centers, class_totals, merged, typical, weighted_center
 from ..core.heads import Nearest
@@ -30,9 +28,7 @@ from ..support.records import Record
 from ..unrolled import dots
 from .base import clone, through
 from .predictors import ProbabilisticClassifier
-
-if TYPE_CHECKING:
-    from ..features.moments import Moments
+lazy from ..features.moments import Moments, merged_moments
 
 
 class _Class(NamedTuple):
@@ -153,8 +149,6 @@ class MahalanobisCentroid(ProbabilisticClassifier):
 
     def merge(self, other: MahalanobisCentroid) -> MahalanobisCentroid:
         """A new model, as if fitted on the rows of both. Each must share one straight spread."""
-        from ..features.moments import merged_moments
-
         if not isinstance(other, MahalanobisCentroid) or other.get_params() != self.get_params():
             raise CentroidsimError(
                 f"merge needs another model with the same settings; got {brief(other)}"
@@ -215,8 +209,6 @@ class MahalanobisCentroid(ProbabilisticClassifier):
         )
 
     def _moments(self) -> Moments:
-        from ..features.moments import Moments
-
         if (
             self.curves
             or self.own_spread

@@ -1,7 +1,5 @@
 """Joining two pipelines that were fitted on different rows."""
 
-from __future__ import annotations
-
 from copy import copy
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Telling unusual rows from ordinary ones, by how far they are from their neighbours."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial

@@ -1,10 +1,10 @@
 """Transformers and a model, used as one."""
 
-from __future__ import annotations
-
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
+lazy from inspect import signature
 
 from ..core.model import Model
 from ..data.arrays import is_array, labels_array, values_array
@@ -21,6 +21,8 @@ from ..support.records import Record
 from .base import Estimator, undone
 from .predictors import Predictor, Regressor, explanation_of
 from .windowing import WindowFeatures
+lazy from ..core.reasons import with_units
+lazy from .merging import merged_steps
 
 _FOR_VALUES = "decision_function", "predict_proba", "score_samples", "transform"
 _FOR_ROWS = "answers", "predict", "predict_with_distance", "score", *_FOR_VALUES
@@ -102,8 +104,6 @@ class Pipeline(Estimator):
 
     def merge(self, other: Pipeline) -> Pipeline:
         """A new scaler and nearest centroid, as if they had been fitted on the rows of both."""
-        from .merging import merged_steps
-
         if not isinstance(other, Pipeline):
             raise CentroidsimError(f"merge needs another pipeline; got {brief(other)}")
         return make_pipeline(*merged_steps(self._own_steps(), other._own_steps()))
@@ -144,8 +144,6 @@ class Pipeline(Estimator):
 
     def explain_all(self, X: Any, *, chance_of: Any = None) -> list[Any]:
         """The explanation of each row, or None for one that gets no prediction."""
-        from ..core.reasons import with_units
-
         windows, rest = after_windows(self)
         if windows:
             return cast("list[Any]", rest.explain_all(windows.table(X), chance_of=chance_of))
@@ -184,7 +182,7 @@ class Pipeline(Estimator):
         pipeline = cls([(str(name), step) for name, step in record["steps"]])
         _check_steps([step for _, step in pipeline.steps])
         flat = pipeline._own_steps()
-        for before, after in zip(flat, flat[1:]):
+        for before, after in itertools.pairwise(flat):
             width = len(before.get_feature_names_out())
             require(width == after.n_features_in_, "the steps do not fit together")
         if isinstance(flat[-1], Predictor) and (card := model_of(pipeline).card) and card.has_steps:
@@ -345,8 +343,6 @@ def _is_passthrough(step: Any) -> bool:
 
 
 def _takes_weights(step: Any) -> bool:
-    from inspect import signature
-
     return isinstance(step, Pipeline) or "sample_weight" in signature(step.fit).parameters
 
 

@@ -1,10 +1,8 @@
 """What the estimators that predict share. Each hands its questions to the model that it holds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, Self, cast
 
 from ..averages import present
 from ..core.heads import Answers, Average, Nearest, Vote
@@ -25,11 +23,8 @@ from ..metrics import Distance, Metric
 from ..reading.tasks import with_target
 from ..support.records import Record
 from .base import FIT_AGAIN, Estimator, through, undone
-
-if TYPE_CHECKING:
-    from ..core.reasons import Explanation
-
-P = TypeVar("P", bound="Predictor")
+lazy from ..core.reasons import Explanation, with_units
+lazy from ..support.randomness import generator
 
 
 class Predictor(Estimator):
@@ -46,7 +41,7 @@ class Predictor(Estimator):
         except AttributeError:
             raise self._not_fitted() from None
 
-    def hold(self: P, model: Model, **state: Any) -> P:
+    def hold(self, model: Model, **state: Any) -> Self:
         """Take this model as the one that was learned."""
         return self._set_fitted(model.columns, _model=model, **state)
 
@@ -85,8 +80,6 @@ class Predictor(Estimator):
 
         `chance_of` names a class, and the explanations then say what speaks for that one.
         """
-        from ..core.reasons import with_units
-
         written = check_table(X, self.fitted_columns(), AS_WRITTEN)
         return with_units(self.fitted_model().explain(written, self.n_jobs, chance_of), written)
 
@@ -278,8 +271,6 @@ class FittedRegressor(_Chosen, Regressor):
 
 def _with_new_rows(kept: Dataset, chunks: Iterable[Dataset]) -> Dataset:
     """The rows that a model keeps, and as large a share of the new ones as those are of theirs."""
-    from ..support.randomness import generator
-
     parts, random = [kept], generator(0)
     for chunk in chunks:
         rows = [row for row in range(len(chunk)) if random.random() < kept.sampled_share]

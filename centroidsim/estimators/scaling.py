@@ -1,10 +1,8 @@
 """Scalers, which put columns of different size on an equal footing."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from math import fsum, isfinite, sqrt
-from typing import Any, NamedTuple, Sequence, TypeVar
+from collections.abc import Callable, Sequence
+from math import fsum, isfinite, sqrt, ulp
+from typing import Any, NamedTuple, Self
 
 from ..averages import is_rounding, mean_and_deviation, present, refuse_vast_span
 from ..data.arrays import values_in_kind
@@ -16,12 +14,9 @@ from ..data.target import check_weights
 from ..errors import CentroidsimError, brief, check_positions, require
 from ..features.basic import Category, Feature, Line
 from ..formulas import safe_norm
-from ..support.floats import ulp
 from ..support.records import Record
 from .base import UPDATING, clone
 from .transformer import Transformer
-
-S = TypeVar("S", bound="Scaler")
 
 
 class _Extremes(NamedTuple):
@@ -104,7 +99,7 @@ class Scaler(Transformer):
     def __init__(self, *, columns: Any = None) -> None:
         self.columns = columns
 
-    def merge(self: S, other: S) -> S:
+    def merge(self, other: Self) -> Self:
         """A new scaler, as if fitted on the rows of both."""
         if type(other) is not type(self):
             raise CentroidsimError(f"merge needs another {type(self).__name__}; got {brief(other)}")

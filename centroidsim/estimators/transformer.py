@@ -1,9 +1,7 @@
 """What the scalers and the encoder share."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, Self
 
 from ..data.arrays import values_in_kind
 from ..data.cells import ANY, Row, as_list
@@ -14,20 +12,18 @@ from ..features.basic import Feature
 from ..support.records import Record
 from .base import UPDATING, Estimator, clone
 
-M = TypeVar("M", bound="Transformer")
-
 
 class Transformer(Estimator):
     """A model that rewrites rows. It gives a Dataset, an array or lists, as it was given."""
 
     _role = "transformer"
 
-    def fit(self: M, X: Any, y: Any = None) -> M:
+    def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from these rows alone. `y` is ignored."""
         vars(self).update(vars(clone(self).partial_fit(X)))
         return self
 
-    def partial_fit(self: M, X: Any, y: Any = None) -> M:
+    def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Take more rows into account. `y` is ignored."""
         data = check_table(X, self._known_columns(), ANY, no_copy=True)
         with UPDATING:

@@ -1,7 +1,5 @@
 """WindowFeatures: from recordings to rows of a table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -19,14 +17,15 @@ from ..support.records import Record
 from .base import Estimator
 
 WHOLE = "all"
-MOST_CHANNELS, MOST_SAMPLES = 256, 1_000_000
+MOST_CHANNELS, MOST_SAMPLES, _MOST_PARTS = 256, 1_000_000, 100
 
 
 class WindowFeatures(Estimator):
     """Each row of `X` is a list of samples, and each sample a list of numbers, one for a channel.
 
     The features are each channel's level, spread, shape and rhythm, and how the channels move
-    together. `window` is how many samples `predict_csv` takes at a time, or "all".
+    together, with its mean in each of so many equal `parts`.
+    `window` is how many samples `predict_csv` takes at a time, or "all".
 
     >>> WindowFeatures().fit_transform([[[1], [3]]])[0][:2]
     [2.0, 1.0]
@@ -38,8 +37,9 @@ class WindowFeatures(Estimator):
     ends_with_label = True
     """Whether a change of label in a file starts a new recording."""
 
-    def __init__(self, window: int | str | None = None) -> None:
+    def __init__(self, window: int | str | None = None, *, parts: int = 12) -> None:
         self.window = window
+        self.parts = parts
 
     def fit(self, X: Any, y: Any = None) -> WindowFeatures:
         """Note how many channels there are. `y` is ignored."""
@@ -52,6 +52,7 @@ class WindowFeatures(Estimator):
     def for_columns(self, columns: Columns, length: int | None) -> WindowFeatures:
         """Get ready for windows of these channels."""
         check_window(self.window)
+        check_count("parts", self.parts, rows=_MOST_PARTS)
         if columns.width > MOST_CHANNELS:
             raise CentroidsimError(
                 f"{columns.width:,} channels is past the limit of {MOST_CHANNELS}"
@@ -82,7 +83,7 @@ class WindowFeatures(Estimator):
 
     def row_of(self, channels: Sequence[Row]) -> list[float]:
         """The features of one window that has no gaps, given by channel."""
-        row = window_features(channels)
+        row = window_features(channels, self.parts)
         if not all_finite(row):
             raise CentroidsimError("a value is too large to measure")
         return row
@@ -91,7 +92,7 @@ class WindowFeatures(Estimator):
         """The names of the features."""
         columns = self.fitted_columns()
         names = columns.names if input_features is None else list(input_features)
-        return window_feature_names(names or [f"x{at}" for at in range(columns.width)])
+        return window_feature_names(names or [f"x{at}" for at in range(columns.width)], self.parts)
 
     @property
     def size(self) -> int | None:

@@ -1,8 +1,6 @@
 """Judging a clustering, and choosing its settings."""
 
-from __future__ import annotations
-
-from math import fsum
+from math import fsum, ulp
 from typing import Any
 
 from ..data.cells import ANY
@@ -13,7 +11,6 @@ from ..estimators.kmeans import KMeans
 from ..features.space import points_of
 from ..metrics import Metric
 from ..search.methods import finder_for, scan_for
-from ..support.floats import ulp
 from ..support.progress import tracked
 from ..support.randomness import generator
 

@@ -1,9 +1,7 @@
 """Finding a column that gives the label away."""
 
-from __future__ import annotations
-
 from collections import Counter
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from operator import is_
 from random import Random
 
@@ -41,7 +39,7 @@ def leaking_columns(data: Dataset, target: Target) -> list[str | int]:
                 groups.get(None, []),
             ]
             allowed = 0 if amounts else len(set(labels)) - 1
-        pairs = [pair for run in runs for pair in zip(run, run[1:])]
+        pairs = [pair for run in runs for pair in pairwise(run)]
         error = sum((a - b) ** 2 if amounts else a != b for a, b in pairs) - allowed
         enough = len(pairs) >= max(len(rows) / 2, 5 * (allowed + 1))
         gaps = Counter(zip(labels, map(is_, column, repeat(None)))) if None in groups else ()

@@ -1,7 +1,5 @@
 """What should worry someone who reads a score."""
 
-from __future__ import annotations
-
 from collections import Counter
 from math import sqrt
 from typing import Any

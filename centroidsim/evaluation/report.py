@@ -1,10 +1,9 @@
 """What `evaluate` found, in words and tables."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
+lazy from html import escape
 
 from ..averages import mean_and_deviation
 from ..core.card import Card
@@ -118,8 +117,6 @@ class Report:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         return f"<pre>{escape(str(self))}</pre>"
 
     def _details(self) -> list[str | ReportTable]:

@@ -1,7 +1,5 @@
 """What marks each cluster out, and whether the clusters are real."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain

@@ -1,7 +1,5 @@
 """A fitted model as a C header that needs no heap, and keeps its tables in an AVR board's flash."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial

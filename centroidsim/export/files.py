@@ -1,7 +1,5 @@
 """Writing an export to a file, whose name decides the language."""
 
-from __future__ import annotations
-
 import os
 import sys
 from keyword import iskeyword
@@ -19,15 +17,11 @@ _HEADERS, _C_PROGRAMS = (".h", ".hpp"), (".c", ".cc", ".cpp", ".ino")
 _RAM_OF_AN_UNO = 2048
 # A file with one of these names would hide, or be hidden by, one that a program needs.
 _ON_BOARDS = """
-    analogio array asyncio binascii bluetooth board boot btree busio cmath code collections csv
-    digitalio errno esp esp32 framebuf gc hashlib heapq io json machine math micropython neopixel
-    network os platform pyb random re rp2 select socket ssl storage struct sys time utime zlib
+    analogio bluetooth board boot btree busio digitalio esp esp32 framebuf machine micropython
+    neopixel network pyb rp2 storage utime
 """.split()
 _IN_C = "Arduino assert float limits math pgmspace stdint stdio stdlib string time".split()
-_TAKEN = {
-    "c": _IN_C,
-    "python": [*_ON_BOARDS, *sys.builtin_module_names, *getattr(sys, "stdlib_module_names", ())],
-}
+_TAKEN = {"c": _IN_C, "python": [*_ON_BOARDS, *sys.stdlib_module_names]}
 
 
 def export_file(

@@ -3,8 +3,6 @@
 Afterwards each feature reads one of the user's own columns, so a board needs only one pass.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..averages import present

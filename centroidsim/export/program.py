@@ -1,7 +1,5 @@
 """What a board must do to give a model's answer. Both exports are written from this."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import starmap
 from math import frexp, ldexp

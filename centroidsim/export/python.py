@@ -1,7 +1,5 @@
 """A fitted model as one Python module that imports only `array`, and runs on MicroPython."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Sequence
 from math import isfinite

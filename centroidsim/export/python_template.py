@@ -1,7 +1,5 @@
 """The Python module, before `template.render` cuts it down to what one model needs."""
 
-from __future__ import annotations
-
 PYTHON_TEMPLATE = """\
 # This $type was exported from centroidsim. It runs on Python and on MicroPython.
 @if window

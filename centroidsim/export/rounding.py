@@ -1,7 +1,5 @@
 """How much a model suffers when its rows are 32-bit floats, which keep about seven digits."""
 
-from __future__ import annotations
-
 import struct
 from array import array
 from collections.abc import Sequence

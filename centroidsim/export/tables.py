@@ -1,7 +1,5 @@
 """A program's numbers, as tables that each take the narrowest type that loses nothing."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Sequence
 from itertools import chain, count

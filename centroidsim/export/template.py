@@ -1,7 +1,5 @@
 """Filling in a template of source code with what a program needs, and leaving out the rest."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from math import inf
@@ -10,14 +8,7 @@ from typing import Any
 
 from ..core.heads import LARGEST_LOG, Average, Monitor, Nearest, Vote
 from ..errors import CentroidsimError, check_count
-from ..features.windows import (
-    CORRELATION,
-    FARTHEST_PAIR,
-    MOMENTS,
-    STATISTICS,
-    STRETCHES_IN_A_WINDOW,
-    with_sum,
-)
+from ..features.windows import CORRELATION, FARTHEST_PAIR, MOMENTS, STATISTICS, with_sum
 from .program import Program
 from .tables import Tables
 
@@ -75,8 +66,8 @@ def facts_of(program: Program, tables: Tables, spare: int) -> dict[str, Any]:
             window=windows.size or windows.length_,
             channels=windows.n_features_in_,
             statistics=len(STATISTICS),
-            stretches=STRETCHES_IN_A_WINDOW,
-            per_channel=len(STATISTICS) + STRETCHES_IN_A_WINDOW,
+            stretches=windows.parts,
+            per_channel=len(STATISTICS) + windows.parts,
             history=max(statistic.lag for statistic in STATISTICS),
             farthest_pair=FARTHEST_PAIR,
         )

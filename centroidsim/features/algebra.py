@@ -1,15 +1,12 @@
 """The linear algebra behind Mahalanobis distance. A matrix is a list of rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from math import log, sqrt
 from operator import mul
-from typing import List
 
 from ..formulas import unit
 
-Matrix = List[List[float]]
+Matrix = list[list[float]]
 
 
 def inner(a: Iterable[float], b: Iterable[float]) -> float:

@@ -1,14 +1,12 @@
 """The kinds of feature. Each reads one column, and is called on that column's cells."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import repeat
 from math import floor, log10
 from operator import lt
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from ..averages import present
 from ..data.cells import Row, all_finite, check_numbers, is_hashable
@@ -206,9 +204,9 @@ class Terms(_Terms):
         return dict(zip(self.terms, self.weights)).get
 
 
-NumberFeature = Union[Line, Curve, Lookup]
+type NumberFeature = Line | Curve | Lookup
 """A feature that gives numbers."""
-Feature = Union[NumberFeature, Category, Terms]
+type Feature = NumberFeature | Category | Terms
 FEATURE_KINDS = Line, Curve, Lookup, Category, Terms
 
 

@@ -1,7 +1,5 @@
 """The names of the metrics: the built-in ones, the fitted ones, and those that users register."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import Any, cast
 

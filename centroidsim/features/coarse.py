@@ -1,7 +1,5 @@
 """Making a map coarse enough for a small board: few knots, and numbers that fit in 8 bits."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil, log2

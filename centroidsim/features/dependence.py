@@ -4,11 +4,9 @@ A model that is tested on such a row has all but seen it already. So they become
 folds keep together.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import sqrt
 from operator import ge, le, sub
 from random import Random
@@ -26,6 +24,7 @@ from ..reading.options import NEARLY_ALL
 from ..search.methods import Search
 from ..search.packed.rough import WeightedColumn, rough_neighbors
 from .basic import Line
+lazy from ..data.dates import orders_of, read_date, read_iso_dates
 
 STRETCHES = 10
 _LEAST_ROWS, _MOST_ROWS, _MOST_COLUMNS = 50, 20_000, 16
@@ -157,8 +156,7 @@ class _Table:
 def _radii(near: list[list[tuple[float, int]]]) -> list[float]:
     """For each row that has near copies, a distance between theirs and the next row's."""
     jumps = (
-        [sqrt(a * b) for (a, _), (b, _) in zip(hits, hits[1:]) if 0 < a * _JUMP < b]
-        for hits in near
+        [sqrt(a * b) for (a, _), (b, _) in pairwise(hits) if 0 < a * _JUMP < b] for hits in near
     )
     return [found[-1] for found in jumps if found]
 
@@ -192,8 +190,6 @@ def _date_order(data: Dataset) -> list[int]:
     kinds = data.source.of_features(data.source.kinds) if data.source else {}
     columns = [[row[at] for row in data.X] for at in kinds if kinds[at] == DATE]
     for cells in columns + [extra.cells for extra in data.extras if extra.kind == DATE]:
-        from ..data.dates import orders_of, read_date, read_iso_dates
-
         given = data.source and data.source.date_order
         with suppress(ValueError, TypeError):
             moments = read_iso_dates(cells)

@@ -1,7 +1,5 @@
 """From the user's columns to those that a model measures, and back again for its reasons."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

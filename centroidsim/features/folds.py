@@ -1,7 +1,5 @@
 """The one maker of folds: which rows are held out together."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from heapq import heapreplace
 from random import Random

@@ -1,7 +1,5 @@
 """Maps that mix columns: whitening, the axes between the class centroids, and a trend."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress
 from operator import sub

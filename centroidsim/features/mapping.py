@@ -1,7 +1,5 @@
 """The map from a row to a point, and the metric that measures such points."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from math import isfinite
 from typing import Any, NamedTuple

@@ -1,10 +1,8 @@
 """Joining the means and covariances of different rows, so that they equal those of all."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from math import sqrt
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..averages import Total, is_rounding, merged
 from ..data.cells import Row
@@ -13,8 +11,6 @@ from ..formulas import safe_norm
 from .algebra import Matrix, inner
 from .basic import Feature, Line, Lookup
 from .variables import MOST_INDICATORS, category_features, gap_flag
-
-F = TypeVar("F", bound=Feature)
 
 
 class Moments(NamedTuple):
@@ -38,7 +34,7 @@ class Moments(NamedTuple):
         """What the sums of products were divided by."""
         return max(1, self.size - len(self.totals))
 
-    def of_column(self, column: int, kind: type[F]) -> dict[int, F]:
+    def of_column[F: Feature](self, column: int, kind: type[F]) -> dict[int, F]:
         """A column's features of one kind, by their places."""
         return {
             n: f for n, f in enumerate(self.features) if f.column == column and isinstance(f, kind)

@@ -4,8 +4,6 @@ Learning samples rows and settles ties by their order. With this one, the result
 how the file was arranged, on the columns' units, or on what its categories and classes are called.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from math import fsum, inf

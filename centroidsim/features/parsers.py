@@ -4,12 +4,10 @@ A parser is called on its column's cells. `parts` names the columns that it give
 writes a value of one of those for a reason.
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from datetime import datetime, time, timedelta
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from ..data.cells import Row, all_finite, check_numbers
 from ..data.dates import (
@@ -208,7 +206,7 @@ class NumberList(NamedTuple):
         return numbers
 
 
-ColumnParser = Union[Unused, Measure, Duration, Date, NumberList, Words]
+type ColumnParser = Unused | Measure | Duration | Date | NumberList | Words
 PARSER_KINDS = Unused, Measure, Duration, Date, NumberList, Words
 
 

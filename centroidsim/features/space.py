@@ -1,9 +1,8 @@
 """A metric made ready for one table. It turns the table's rows into points that it can measure."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
+lazy from copy import copy
 
 from ..averages import filled, mode, present, typical
 from ..data.cells import ANY, Row, check_cells, is_hashable
@@ -17,9 +16,7 @@ from ..metrics import SPARSE, Distance, Metric, suited_to
 from ..reading.tasks import with_target
 from ..support.records import Record
 from .catalog import Learner, resolve, saved_metric
-
-if TYPE_CHECKING:
-    from .mapping import RowMap
+lazy from .mapping import FittedMetric, RowMap
 
 
 class Space:
@@ -123,8 +120,6 @@ class Space:
     ) -> Space:
         """The space that wrote a record, which is checked."""
         if "mapping" in record:
-            from .mapping import FittedMetric
-
             require(type(record["metric"]) is str, "bad metric")
             return cls(FittedMetric.from_record(record, record["metric"], columns), columns)
         metric, taught = resolve(saved_metric(record["metric"], own_metric)), record["taught"]
@@ -174,8 +169,6 @@ def points_of(X: Any, metric: str | Metric) -> tuple[Space, Dataset, list[Row]]:
 
 
 def _fitted_by_user(metric: Distance, taught: Record) -> Distance:
-    from copy import copy
-
     labels = taught["labels"]
     fitted = metric.owner.fit(list(map(unboxed, taught["rows"])), labels and list(labels))
     if not callable(fitted):

@@ -1,11 +1,9 @@
 """The terms of a text: its words, their pairs, and the pieces that survive a typo or an ending."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from math import log
 from typing import Any
 from unicodedata import normalize
@@ -48,7 +46,7 @@ def pieces_of(word: str, size: int) -> list[str]:
 
 def pairs_in(words: list[str]) -> Iterator[str]:
     """Each word joined to the next."""
-    return map("\t".join, zip(words, words[1:]))
+    return map("\t".join, pairwise(words))
 
 
 def terms_in(words: list[str], size: int, with_pairs: bool) -> set[str]:

@@ -1,14 +1,12 @@
 """A table made ready for learning, and its folds, which each hold some rows out."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
 from math import sqrt
 from operator import mul
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from ..averages import mean_and_deviation
 from ..data.cells import Row
@@ -27,8 +25,6 @@ MOST_FEATURES = 96
 _MOST_NUMBERS_TO_BEND = 22
 MOST_CLASSES_WITH_OWN_SPREAD = 30
 NEVER_HELD_OUT = -1
-
-T = TypeVar("T")
 
 
 class TrainingSet:
@@ -160,7 +156,7 @@ class Fold:
         self.weights: dict[tuple[int, int], float] = {}
         """The weight of each variable's features, once they have been learned or settled."""
 
-    def shared(self, make: Callable[[Fold], T]) -> T:
+    def shared[T](self, make: Callable[[Fold], T]) -> T:
         """What a function makes of this fold. It is made once, however many candidates ask."""
         if make not in self._shared:
             self._shared[make] = make(self)

@@ -1,7 +1,5 @@
 """What can be made of each column before any label is looked at."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -4,18 +4,17 @@ They are written once, as arithmetic that is both Python and C. The library comp
 exports paste it in. `x` is a sample less the window's first, which spares 32-bit sums their digits.
 """
 
-from __future__ import annotations
-
+import itertools
 import re
 from collections.abc import Sequence
-from functools import lru_cache
-from math import fabs, sqrt
+from functools import cache
+from math import fabs, fmax, sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
 from ..data.cells import Row
 
-STRETCHES_IN_A_WINDOW, FARTHEST_PAIR = 12, 11
+FARTHEST_PAIR = 11
 
 
 class Statistic(NamedTuple):
@@ -62,20 +61,21 @@ OF_SIZE = "mean", "deviation", "minimum", "maximum", "mean step"
 """These are in the channel's own units, and so can show that a window is unusual."""
 
 
-def window_feature_names(channels: Sequence[str]) -> list[str]:
+def window_feature_names(channels: Sequence[str], parts: int) -> list[str]:
     """Each channel's statistics and stretches in turn, and then each pair's correlation."""
-    stretches = [f"mean in part {n + 1}" for n in range(STRETCHES_IN_A_WINDOW)]
+    stretches = [f"mean in part {n + 1}" for n in range(parts)]
     own = [*(statistic.name for statistic in STATISTICS), *stretches]
     pairs = [f"{a}: correlation with {b}" for a, b in _pairs(channels)]
     return [f"{channel}: {name}" for channel in channels for name in own] + pairs
 
 
-def window_features(channels: Sequence[Row]) -> list[float]:
-    """The features of a window, given by channel."""
+def window_features(channels: Sequence[Row], parts: int) -> list[float]:
+    """The features of a window, given by channel. They include the means of so many
+    equal `parts`."""
     n, row, means, variances = len(channels[0]), [], [], []
     shifted = [[x - first for x in channel] for channel in channels for first in channel[:1]]
-    starts = [at * n // STRETCHES_IN_A_WINDOW for at in range(STRETCHES_IN_A_WINDOW + 1)]
-    stretches = [(a, max(b, a + 1)) for a, b in zip(starts, starts[1:])]
+    starts = [at * n // parts for at in range(parts + 1)]
+    stretches = [(a, max(b, a + 1)) for a, b in itertools.pairwise(starts)]
     of_channel, of_pair = _compiled()
     for channel, xs in zip(channels, shifted):
         mean, variance, *features = of_channel(xs, channel[0], n)
@@ -98,7 +98,7 @@ def _pairs(items: Sequence[Any]) -> list[Any]:
     return [(a, b) for at, a in enumerate(items) for b in items[at + 1 : at + 1 + FARTHEST_PAIR]]
 
 
-@lru_cache(maxsize=None)
+@cache
 def _compiled() -> tuple[Any, Any]:
     lags = sorted({statistic.lag for statistic in STATISTICS} - {0})
     sums = [f"s{at}" for at in range(len(STATISTICS))]
@@ -120,7 +120,7 @@ def _compiled() -> tuple[Any, Any]:
         f"    return mean, var, {', '.join(finished)}",
         "def of_pair(s, n, means, vars, a, b):",
     ]
-    names: dict[str, Any] = {"sqrt": sqrt, "fabs": fabs, "fmax": max, "ratio": _ratio}
+    names: dict[str, Any] = {"sqrt": sqrt, "fabs": fabs, "fmax": fmax, "ratio": _ratio}
     exec("\n".join([*lines, f"    return {CORRELATION}"]), names)
     return names["of_channel"], names["of_pair"]
 

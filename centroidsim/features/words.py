@@ -8,8 +8,6 @@ is moved towards each text's amount.
 Each term has one big integer, with a lane for each class. A text's scores are then one `sum`.
 """
 
-from __future__ import annotations
-
 import zlib
 from array import array
 from binascii import a2b_base64, b2a_base64

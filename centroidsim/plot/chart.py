@@ -1,8 +1,8 @@
 """A pair of axes with markers on them, and a legend beside them."""
 
-from __future__ import annotations
-
-from typing import NamedTuple, Sequence
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from .figure import INK, LINE, Figure, framed, line, text, text_width
 from .scales import COLOURS, Scale
@@ -94,7 +94,7 @@ class Chart:
     def trace(self, points: Sequence[Point], colour: str = INK) -> None:
         """Draw a line through the points."""
         places = list(map(self._place, points))
-        self._parts += [line(*start, *end, colour) for start, end in zip(places, places[1:])]
+        self._parts += [line(*start, *end, colour) for start, end in itertools.pairwise(places)]
 
     def label(self, points: Sequence[Point], names: Sequence[object]) -> None:
         """Write a name beside each point. A name that would cover another moves down."""

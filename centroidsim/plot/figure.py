@@ -1,7 +1,5 @@
 """A finished picture, and the pieces of SVG that every picture needs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from html import escape

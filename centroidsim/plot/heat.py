@@ -1,10 +1,8 @@
 """A matrix as a heat map."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import fsum
 from typing import Any
 
@@ -49,7 +47,7 @@ def heatmap(
     parts = _cells(cells, scale, left)
     parts += [text(left - 6, at + 4, name, "end", room=_LABEL_ROOM) for at, name in row_marks]
     # Names that would touch side by side are turned on end.
-    room = min((b[0] - a[0] for a, b in zip(column_marks, column_marks[1:])), default=_SIDE)
+    room = min((b[0] - a[0] for a, b in pairwise(column_marks)), default=_SIDE)
     upright = _widest(column_marks) > min(room - 3, 2 * left, 120)
     for at, name in column_marks:
         if upright:

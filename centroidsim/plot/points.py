@@ -1,7 +1,5 @@
 """Rows as points: by class or cluster, or round a query and its neighbours."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +15,7 @@ from ..search.scan import Scan
 from .chart import CENTROID_STYLE, NEIGHBOR_STYLE, NOISE_STYLE, QUERY_STYLE, Chart, Point, style_for
 from .figure import Figure
 from .projection import on_best_directions, on_columns
+lazy from ..search.kdtree import KDTree
 
 MAX_POINTS = 5_000
 _MOST_NAMES = 12
@@ -90,8 +89,6 @@ def kdtree_plot(X: Any, query: Any = None, *, title: str | None = None) -> Figur
 
     A `query` is joined to its nearest row.
     """
-    from ..search.kdtree import KDTree
-
     space, data, rows = points_of(X, "euclidean")
     if space.columns.width != 2:
         raise CentroidsimError(

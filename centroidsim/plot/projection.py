@@ -1,7 +1,5 @@
 """The two axes on which to draw a table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

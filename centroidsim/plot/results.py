@@ -1,7 +1,5 @@
 """Pictures of how a model did, and of why it answered as it did."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from operator import itemgetter

@@ -1,7 +1,6 @@
 """From values to positions, ticks and colours."""
 
-from __future__ import annotations
-
+import itertools
 from collections.abc import Iterable
 from math import ceil, floor, log10
 
@@ -48,7 +47,7 @@ class Scale:
         """As many ticks as can stand side by side in this length."""
         for most in range(8, 1, -1):
             ticks = self.ticks(most)
-            gaps = [b[0] - a[0] for a, b in zip(ticks, ticks[1:])]
+            gaps = [b[0] - a[0] for a, b in itertools.pairwise(ticks)]
             if not gaps or gaps[0] * length > 12 + max(text_width(label) for _, label in ticks):
                 return ticks
         return ticks[:1]
@@ -64,5 +63,5 @@ def ramp(share: float) -> str:
 
 def _short(value: float, step: float) -> str:
     if 1e-5 < step < 1e9 and abs(value) < 1e15:
-        return repr(value)[:-2] if repr(value).endswith(".0") else repr(value)
+        return repr(value).removesuffix(".0")
     return next(text for digits in range(1, 18) if float(text := f"{value:.{digits}g}") == value)

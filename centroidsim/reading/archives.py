@@ -1,7 +1,5 @@
 """The bytes of a file that has been compressed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module

@@ -1,7 +1,5 @@
 """The label column's cells: one spelling for each class, and no class made by accident."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from ..data.cells import GAP_MARKERS, is_gap_marker

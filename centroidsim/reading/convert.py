@@ -1,13 +1,11 @@
 """The cells: text to values, a column at a time. Single cells are looked at only if that fails."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress, islice, repeat
 from operator import is_
-from typing import Any, Dict, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 from ..data.cells import all_finite, is_gap_marker
 from ..data.notation import (
@@ -45,7 +43,7 @@ class Converted(NamedTuple):
     faults: dict[int, CsvError]
 
 
-class Texts(Dict[str, Optional[str]]):
+class Texts(dict[str, str | None]):
     """The category for each cell of a column. A whole number keeps the spelling that came first.
 
     Unless `case` is "keep", a word in another letter case joins a `known` one. Any other such pair

@@ -1,7 +1,5 @@
 """New rows for a fitted model, as they come. No row can stop the reading."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple

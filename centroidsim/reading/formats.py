@@ -1,7 +1,5 @@
 """Files that are not CSV, which are refused by name, with the way to get a CSV."""
 
-from __future__ import annotations
-
 import os
 import re
 

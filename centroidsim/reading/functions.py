@@ -1,7 +1,5 @@
 """The functions that read a file: `read_csv`, `iter_csv`, and those for particular jobs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """A file's first rows, on which everything about it is decided."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple

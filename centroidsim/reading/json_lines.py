@@ -1,7 +1,5 @@
 """JSON Lines of flat objects, as the lines of a CSV file whose header holds the keys."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -60,6 +58,6 @@ def _line_of(values: Iterable[Any]) -> str:
 def _object_in(line: str) -> dict[str, Any] | None:
     try:
         found = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return found if isinstance(found, dict) else None

@@ -1,7 +1,5 @@
 """Telling the columns of text that are not categories: dates, durations and lists of numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, islice
 from typing import Any
@@ -10,6 +8,7 @@ from ..data.cells import is_gap_marker
 from ..data.notation import is_number, numbers_in_list
 from ..data.quantities import RARE, quantity_in
 from ..data.schema import DATE, DURATION, NUMBER_LIST, WORDY_KINDS
+lazy from ..data.dates import is_date, is_duration, read_iso_dates
 
 
 def kind_of(tally: Mapping[Any, int]) -> str | None:
@@ -32,8 +31,6 @@ def kind_of(tally: Mapping[Any, int]) -> str | None:
 
 def is_of_kind(cell: Any, kind: str) -> bool:
     """Whether a cell can be read as a date, a duration or a list."""
-    from ..data.dates import is_date, is_duration
-
     if kind == NUMBER_LIST:
         return numbers_in_list(cell) is not None
     return type(cell) is str and (is_date if kind == DATE else is_duration)(cell)
@@ -41,8 +38,6 @@ def is_of_kind(cell: Any, kind: str) -> bool:
 
 def unreadable_cells(cells: Sequence[str], kind: str) -> set[str]:
     """The cells of a column that are neither of its kind nor gaps. A clock may be a number."""
-    from ..data.dates import read_iso_dates
-
     if kind in WORDY_KINDS or (kind == DATE and read_iso_dates(cells)):
         return set()
     return {

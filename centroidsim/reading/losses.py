@@ -1,7 +1,5 @@
 """What becomes of rows with gaps or faults: an error, or a warning that counts them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress

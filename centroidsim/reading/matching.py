@@ -4,11 +4,10 @@ The layout is found as for any other file. The columns are then matched by name,
 width of the rows.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+lazy from difflib import get_close_matches
 
 from ..data.cells import is_gap_marker
 from ..data.columns import Columns, loose_name, pick
@@ -108,8 +107,6 @@ def _absent(titles: list[str], trained: Schema) -> list[str]:
     absent = [name for name in wanted if loose_name(name) not in given]
     if not absent:
         return []
-    from difflib import get_close_matches
-
     strangers = list(map(letters, given.difference(map(loose_name, trained.names or ()))))
     near = {name for name in absent if get_close_matches(letters(name), strangers, 1, 0.8)}
     return [] if len(absent) == len(wanted) else [name for name in absent if name not in near]

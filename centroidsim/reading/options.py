@@ -1,7 +1,5 @@
 """The caller's choices, and the thresholds that the rules of this package share."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 from typing import Any, NamedTuple
 

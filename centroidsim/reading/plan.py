@@ -1,7 +1,5 @@
 """The plan for reading a file: its schema, and where its data starts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple

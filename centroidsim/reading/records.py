@@ -1,11 +1,9 @@
 """From blocks of text to rows of cells, each with its line number."""
 
-from __future__ import annotations
-
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
-from typing import Any, List, NamedTuple, Sequence
+from typing import Any, NamedTuple
 
 from ..errors import CsvError
 
@@ -27,7 +25,7 @@ def unreadable(line: str, problem: str, remedy: str = "") -> str:
     return UNREADABLE + "\0".join([problem, remedy, line.strip().replace("\0", "")]) + "\n"
 
 
-class Broken(List[str]):
+class Broken(list[str]):
     """A line that is not a row of CSV. It holds no cells."""
 
     def __init__(self, text: str, problem: str, remedy: str = "") -> None:
@@ -35,7 +33,7 @@ class Broken(List[str]):
         self.error = CsvError(problem, remedy)
 
 
-class PlainRows(Sequence[List[str]]):
+class PlainRows(Sequence[list[str]]):
     """Rows of one width with no quotes, in one flat list, from which columns are cheap to cut."""
 
     def __init__(self, cells: list[str], width: int) -> None:

@@ -1,7 +1,5 @@
 """From a path or a stream to blocks of text, each of them whole lines."""
 
-from __future__ import annotations
-
 import os
 import re
 import stat
@@ -10,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple, TextIO, Union, cast
+from typing import Any, NamedTuple, TextIO, cast
 
 from ..data.quantities import RARE
 from ..errors import CentroidsimError, CsvError, brief
@@ -18,6 +16,7 @@ from .archives import is_compressed, unzipped
 from .formats import refuse_other_bytes, refuse_other_name
 from .options import Options
 from .records import Records, lines_of, records, unreadable
+lazy from .json_lines import as_csv, is_json_lines
 
 MAX_LINE = 4_000_000
 _BLOCK = 1 << 16
@@ -37,7 +36,7 @@ class Stream(NamedTuple):
     name: str | None
 
 
-Source = Union[str, "os.PathLike[str]", TextIO, Stream]
+type Source = str | os.PathLike[str] | TextIO | Stream
 
 
 class Text(NamedTuple):
@@ -80,8 +79,6 @@ def open_text(source: Source, *encodings: str, follow: bool = False) -> Iterator
             first = next(blocks, "")
             blocks, is_json = chain([first], blocks), False
             if first.lstrip()[:1] == "{":
-                from .json_lines import as_csv, is_json_lines
-
                 blocks = as_csv(blocks, live) if (is_json := is_json_lines(first)) else blocks
             yield Text(blocks, name, live, is_json)
         except CsvError as error:
@@ -106,7 +103,7 @@ def _opened(source: Source) -> Iterator[Stream]:
 def _is_pipe(file: Any) -> bool:
     try:
         return not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
-    except (AttributeError, OSError, ValueError):
+    except AttributeError, OSError, ValueError:
         return False
 
 

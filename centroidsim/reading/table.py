@@ -1,7 +1,5 @@
 """One file being read: decide on its first rows, then hand out the rest in constant memory."""
 
-from __future__ import annotations
-
 import os
 import re
 import warnings

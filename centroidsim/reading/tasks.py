@@ -1,7 +1,6 @@
 """The one decision between classes and amounts, and reading labels as either."""
 
-from __future__ import annotations
-
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import fsum, isfinite, log, sqrt
@@ -112,7 +111,7 @@ def _neighbors_are_alike(numbers: list[float | None], columns: Iterable[Row]) ->
             means = [fsum(groups[n]) / len(groups[n]) for n in sorted(groups)]
             deviation = mean_and_deviation(means, sizes)[1]
             if deviation and len(means) >= _MANY:
-                steps = [(b - a) / deviation for a, b in zip(means, means[1:])]
+                steps = [(b - a) / deviation for a, b in itertools.pairwise(means)]
                 near = sum(d * d * m * n / (m + n) for d, m, n in zip(steps, sizes, sizes[1:]))
                 ratios.append((1 - near / sum(sizes)) * sqrt(len(means)))
     # Each ratio is now in standard errors. The more columns there are, the more may pass by luck.

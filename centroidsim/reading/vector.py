@@ -1,7 +1,5 @@
 """One row typed by hand, such as `5.1,3.4,1.5,0.2`."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Sequence
 from io import StringIO

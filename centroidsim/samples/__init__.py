@@ -1,7 +1,5 @@
 """Two small public data sets that ship with the package. CREDITS.md names their makers."""
 
-from __future__ import annotations
-
 import os
 from io import StringIO
 from typing import Any

@@ -1,7 +1,5 @@
 """Many rows against a few centres. A row with gaps is judged on the columns that it has."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress, repeat
 from math import inf
@@ -17,6 +15,7 @@ from ..metrics import Distance
 from ..unrolled import sums_over
 from .methods import can_pack, finder_for, nearest_unpacked
 from .scan import Finder, distances_to_own
+lazy from .packed.batch import Batch
 
 
 def nearest_centers(
@@ -28,8 +27,6 @@ def nearest_centers(
 ) -> list[Any]:
     """For each row, the name or number of its nearest centre. `finder` searches the centres."""
     if can_pack(rows, metric):
-        from .packed.batch import Batch
-
         return Batch(rows, metric).nearest(centers, names, finder)
     return nearest_unpacked(rows, centers, metric, finder, names or range(len(centers)))
 

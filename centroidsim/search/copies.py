@@ -1,7 +1,5 @@
 """Searching data in which most rows are copies: each distinct row is measured only once."""
 
-from __future__ import annotations
-
 from itertools import repeat
 
 from ..data.cells import Row

@@ -1,7 +1,5 @@
 """Groups of rows that are all within a radius of each other, which DBSCAN can take as one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 

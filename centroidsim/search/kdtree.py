@@ -1,7 +1,5 @@
 """A KD-tree, for metrics that can only grow when a gap in one column grows."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterator
 from itertools import starmap

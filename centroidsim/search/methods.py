@@ -1,7 +1,5 @@
 """Choosing a search method, by measured sizes. A shortcut is imported only if it is chosen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,6 +10,12 @@ from ..errors import CentroidsimError
 from ..formulas import is_bits
 from ..metrics import SPARSE, Distance
 from .scan import AngleScan, CannotPack, CosineScan, Finder, Hit, Scan, nearest_with_ties
+lazy from .copies import Copies
+lazy from .kdtree import KDTree
+lazy from .packed.bits import BitScan
+lazy from .packed.shortlist import PackedScan
+lazy from .packed.terms import MOST_BYTES, TermScan
+lazy from .sparse import SparseIndex
 
 FEW_QUERIES, MANY_QUERIES = 4, 512
 """From so many queries an index repays its building, and from so many, remembered terms do."""
@@ -36,8 +40,6 @@ def scan_for(rows: list[Row], metric: Distance) -> Scan:
         return AngleScan(rows, metric)
     worth_packing = len(rows) >= _ROWS_FOR_BITS and len(rows[0]) <= _MAX_BITS_WIDTH
     if metric.family in ("hamming", "jaccard") and worth_packing and all(map(is_bits, rows)):
-        from .packed.bits import BitScan
-
         return BitScan(rows, metric)
     return Scan(rows, metric)
 
@@ -59,8 +61,6 @@ def finder_for(
         )
     copies = _copies(rows) if metric.builtin else None
     if copies:
-        from .copies import Copies
-
         return Copies(
             finder_for(list(copies), metric, method, queries, k),
             list(copies.values()),
@@ -68,22 +68,15 @@ def finder_for(
         )
     scan = scan_for(rows, metric)
     if metric.family in SPARSE:
-        from .sparse import SparseIndex
-
         with suppress(CannotPack):
             return SparseIndex(scan)
     if method == "kdtree" or (allows_tree and _tree_wins(len(rows), scan.width, packable, queries)):
-        from .kdtree import KDTree
-
         return KDTree(scan)
     return _packed(scan, packable, queries, k)
 
 
 def _packed(scan: Scan, packable: bool, queries: int, k: int) -> Finder:
     """Remembered terms repay many queries. Estimates are ready at once, but need tame columns."""
-    from .packed.shortlist import PackedScan
-    from .packed.terms import MOST_BYTES, TermScan
-
     metric, size = scan.metric, len(scan.rows)
     bins = min(128, max(32, queries // 8), MOST_BYTES // (3 * size * scan.width))
     has_terms = metric.family in ("euclidean", "manhattan") or (

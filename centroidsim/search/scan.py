@@ -1,13 +1,11 @@
 """The plain scan: measure the query against every row. Each shortcut ends by asking one."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from itertools import repeat
 from math import inf
-from typing import Any, Protocol, Tuple, cast
+from typing import Any, Protocol, cast
 
 from .. import formulas
 from ..data.cells import Row
@@ -17,7 +15,7 @@ from ..formulas import Formula
 from ..metrics import Distance, tied
 from ..unrolled import Loop, pays_off, summing_loop
 
-Hit = Tuple[float, int]
+Hit = tuple[float, int]
 """A distance and a row number, so that hits sort nearest first and then by row."""
 
 # A share that allows for all rounding, the metric's included, at up to a million columns.

@@ -4,8 +4,6 @@ Each row's dot product with the query is added up roughly, and always too high, 
 The rows are then measured from the highest down, until none that is left could be among the best.
 """
 
-from __future__ import annotations
-
 import sys
 from array import array
 from collections import defaultdict

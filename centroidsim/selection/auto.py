@@ -1,9 +1,7 @@
 """AutoClassifier and AutoRegressor, which choose the distance, the model and k."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, Self, cast
 
 from ..core.heads import WEIGHTS, Average, least_amount
 from ..core.memory import Neighbors
@@ -27,8 +25,9 @@ from .choosing import refuse_too_few, try_families
 from .describing import describe
 from .settings import CENTROID, KNN, Settings
 from .trials import Trials
-
-A = TypeVar("A", bound="Auto")
+lazy from ..export.tables import table_bytes
+lazy from .columns import expanded
+lazy from .texts import with_useful_columns
 
 
 class Auto(Predictor):
@@ -52,7 +51,7 @@ class Auto(Predictor):
     baseline_: float
 
     @notes_arrays
-    def fit(self: A, X: Any, y: Any = None, *, groups: Any = None) -> A:
+    def fit(self, X: Any, y: Any = None, *, groups: Any = None) -> Self:
         """Try the candidates, and fit the best on all the rows.
 
         Rows with the same item in `groups`, such as one patient's, are held out together.
@@ -65,8 +64,6 @@ class Auto(Predictor):
         is_amounts = self._role == "regressor"
         task, data = AMOUNTS if is_amounts else CLASSES, as_dataset(X)
         if data.extras:
-            from .texts import with_useful_columns
-
             y = y if y is None else labels_for(data, y)
             data = with_useful_columns(data, Settings(max_bytes=self.max_bytes), task, y)
         are_strings = any(isinstance(row, str) for row in data.X[:10])
@@ -78,8 +75,6 @@ class Auto(Predictor):
         has_groups, (data, target) = bool(data.groups), arranged(data, target)
         with processes(self.n_jobs):
             if data.text_columns() or settings.text:
-                from .columns import expanded
-
                 expansion, data, target = expanded(data, target, settings)
             trials = try_families(data, target, settings)
         winner, measure = trials.best(), measure_for(is_amounts, settings.scoring)
@@ -94,8 +89,6 @@ class Auto(Predictor):
         best.amend(expansion=expansion)
         description = winner.in_words(best) + (expansion.in_words() if expansion else "")
         if settings.max_bytes is not None:
-            from ..export.tables import table_bytes
-
             description += f", in {counted(table_bytes(best), 'byte')}"
         describe(best, trials.training.data, trials.card(description, measure))
         self._hold_best(best)

@@ -1,7 +1,5 @@
 """What a kind of model must offer in order to be tried."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -13,6 +11,7 @@ from ..estimators.pipeline import model_of, steps_of
 from ..features.mapping import RowMap
 from ..features.training import Fold
 from .settings import Settings
+lazy from ..export.tables import table_bytes
 
 
 class Name(NamedTuple):
@@ -48,8 +47,6 @@ class Candidate:
 
     def size(self, fold: Fold, data: Dataset) -> int:
         """The bytes that a model of this name takes on a board, at the most."""
-        from ..export.tables import table_bytes
-
         return table_bytes(self.fit(fold, data))
 
     @classmethod

@@ -1,7 +1,5 @@
 """Choosing among the families, within any number of bytes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from operator import attrgetter
 

@@ -1,7 +1,5 @@
 """Choosing how each column of text is read: as numbers, as the helpful parts of a date, or not."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from math import floor

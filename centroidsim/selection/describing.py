@@ -1,7 +1,5 @@
 """Writing a fitted model's card: its score, where its rows lay, and the columns that matter."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
 from typing import Any

@@ -1,7 +1,5 @@
 """A few averages that stand in for many rows: k-means within each class, then some refining."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain
 from math import copysign, exp

@@ -1,7 +1,5 @@
 """Building the best few averages that fit in a number of bytes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Measuring how good some predictions are."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence

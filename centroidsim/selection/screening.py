@@ -1,14 +1,11 @@
 """Whether a further column helps: does it explain, on held-out rows, what the others leave?"""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import sqrt
 from operator import sub
-from typing import List, TypeVar
 
 from ..averages import mean_and_deviation, present
 from ..data.cells import Row, holds_text
@@ -23,7 +20,6 @@ from ..features.training import Fold, TrainingSet
 from .families.neighbors import KnnCandidate
 from .settings import Settings
 
-K = TypeVar("K")
 MOST_ROWS_TO_SCREEN = 4000
 _NEIGHBORS, _MOST_CLASSES = 13, 6
 # A gain must be this many standard errors, and this share of all that is left to explain.
@@ -46,7 +42,7 @@ class Screen:
         if self._is_log:
             cuts = [size * n // 6 for n in range(3, 7)]
             self._splits: list[tuple[Sequence[int], Sequence[int]]] = [
-                (range(a), range(a, b)) for a, b in zip(cuts, cuts[1:])
+                (range(a), range(a, b)) for a, b in pairwise(cuts)
             ]
         else:
             parts = grouped(range(size), assign_folds(data, target, FOLDS, False, 1)).values()
@@ -56,7 +52,7 @@ class Screen:
         if self._is_log and runs < 3 * len(target.classes or ()):
             self._residuals = []
 
-    def helpful(self, columns: Mapping[K, Row], is_trend: Callable[[K], bool]) -> list[K]:
+    def helpful[K](self, columns: Mapping[K, Row], is_trend: Callable[[K], bool]) -> list[K]:
         """The columns that help, taken one at a time. Only a trend may go on past known values."""
         residuals, left, chosen = self._residuals, dict(columns), []
         while left and residuals:
@@ -104,7 +100,7 @@ class Screen:
         return sum(gains) * is_real
 
 
-_Fit = Callable[[Row, List[float], Sequence[int], Sequence[int]], List[float]]
+_Fit = Callable[[Row, list[float], Sequence[int], Sequence[int]], list[float]]
 """From a column, the residuals and the rows to learn from, how far others lie from their mean."""
 
 

@@ -1,7 +1,5 @@
 """What the user has settled about a model, in one place for every job."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

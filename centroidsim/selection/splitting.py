@@ -1,7 +1,5 @@
 """Choosing which rows to hold back for testing."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Set
 from math import ceil

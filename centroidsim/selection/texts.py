@@ -1,8 +1,6 @@
 """Choosing which columns are read as text, and scoring each training text by a fit that did
 not see it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from math import ceil, sqrt
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The one held-out scorer: each candidate's guess for each row that it did not learn from."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
@@ -22,6 +20,9 @@ from ..support.parallel import parallel_map
 from ..support.progress import with_progress
 from .candidate import Candidate, Name
 from .scores import SCORERS, area_under_curve
+lazy from ..features.metrics.relevance import pooled_weights
+
+_BRIER_FOR_GROUPS = 0.05
 
 
 class Guesses(NamedTuple):
@@ -147,8 +148,6 @@ def cross_predict(
         for candidate, outcome in zip(chain.from_iterable(job.families), outcomes):
             found[candidate].append(outcome)
     if learned:
-        from ..features.metrics.relevance import pooled_weights
-
         training.whole.weights = pooled_weights(learned)
     guesses, failures = {}, {}
     for candidate, parts in found.items():
@@ -212,7 +211,10 @@ def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:
         for label, chances in zip(truth, outcome.chances)
     ]
     # A model that gives no chances is taken to be sure.
-    losses = [wrong / 2 + brier for wrong, brier in zip(wrongs, briers or [2 * w for w in wrongs])]
+    briers = briers or [2 * wrong for wrong in wrongs]
+    # Every model is too sure about a new group, which the calibration then mends.
+    share = _BRIER_FOR_GROUPS if any(training.data.groups or ()) else 1.0
+    losses = [wrong / 2 + share * brier for wrong, brier in zip(wrongs, briers)]
     if is_balanced:
         return [loss * len(fold.rows) / (fold.counts[n] or 1) for loss, n in zip(losses, numbers)]
     return losses

@@ -1,7 +1,5 @@
 """`cross_val_score`, for any model that can be fitted again."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..core.heads import Outcome

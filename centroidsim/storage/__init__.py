@@ -1,7 +1,5 @@
 """Saving a fitted model as JSON, and loading it. docs/saving.md describes the format."""
 
-from __future__ import annotations
-
 import json
 import os
 from binascii import crc32
@@ -16,6 +14,7 @@ from ..metrics import Metric
 from ..support.files import MODEL_FORMAT, refuse_other_file, refuse_read_only, write_text
 from ..support.records import Record
 from .values import decode, encode
+lazy from .migrations import upgrade
 
 VERSION = 4
 MAX_BYTES = 2**30
@@ -77,8 +76,6 @@ def checksum(document: dict[str, Any]) -> str:
 
 
 def _upgrade(record: Record) -> None:
-    from .migrations import upgrade
-
     upgrade(record)
 
 

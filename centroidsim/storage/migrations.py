@@ -1,7 +1,5 @@
 """Bringing a model of formats 1 to 3, where each class had a saved form of its own, to format 4."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Models, labels and cells in JSON, so that each comes back with its type."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable

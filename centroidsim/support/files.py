@@ -1,13 +1,13 @@
 """Writing a file so that a failure leaves the old one whole, and keeping objects on disk."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
+lazy import pickle
+lazy from tempfile import SpooledTemporaryFile
 
 from ..errors import CentroidsimError
 
@@ -106,9 +106,6 @@ class Spool(ExitStack):
 
     def add(self, item: object) -> None:
         """Put one more object in the file."""
-        import pickle
-        from tempfile import SpooledTemporaryFile
-
         if self._file is None:
             self._file = self.enter_context(SpooledTemporaryFile(max_size=1 << 21))  # noqa: SIM115
         pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
@@ -118,8 +115,6 @@ class Spool(ExitStack):
         return self._count
 
     def __iter__(self) -> Iterator[Any]:
-        import pickle
-
         if self._file:
             self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._count))

@@ -1,7 +1,5 @@
 """Spreading slow work over processes. The results are the same as without them."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections import deque
@@ -12,13 +10,13 @@ from functools import partial
 from itertools import chain, islice
 from math import inf
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
+lazy import signal
+lazy from concurrent.futures import ProcessPoolExecutor
+lazy from multiprocessing import get_context
 
 from ..errors import check_count
 from .progress import listener, with_progress
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # Quicker items are not worth sending to another process, nor less work worth starting one.
 _SECONDS_FOR_AN_ITEM, _SECONDS_IN_ALL = 0.015, 0.15
@@ -49,7 +47,7 @@ def processes(n_jobs: int | None) -> Iterator[None]:
         _allowed.reset(token)
 
 
-def parallel_map(
+def parallel_map[T, R](
     function: Callable[[T], R],
     items: Iterable[T],
     count: int | None = None,
@@ -72,7 +70,7 @@ def parallel_map(
             yield from _in_processes(function, rest, int(min(workers, left)))
 
 
-def map_batches(
+def map_batches[T, R](
     function: Callable[[list[T]], R], items: Sequence[T], doing: str, n_jobs: int | None = None
 ) -> Iterator[R]:
     """A function of a few items at a time, with progress, and in other processes if allowed."""
@@ -84,7 +82,7 @@ def map_batches(
     )
 
 
-def in_batches(
+def in_batches[T, R](
     function: Callable[[T], R], items: Sequence[T], doing: str, n_jobs: int | None = None
 ) -> list[R]:
     """A quick function of each of many items, by way of `map_batches`."""
@@ -93,11 +91,13 @@ def in_batches(
     )
 
 
-def _map_list(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def _map_list[T, R](function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     return list(map(function, items))
 
 
-def _in_processes(function: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
+def _in_processes[T, R](
+    function: Callable[[T], R], items: Iterator[T], workers: int
+) -> Iterator[R]:
     waiting: deque[T] = deque(islice(items, 2))
     if len(waiting) == 2:
         # Some systems allow no processes, and others cannot send a function to one.
@@ -110,20 +110,17 @@ class _NoProcesses(Exception):
     """The pool could not be started, or has broken."""
 
 
-def _alone(function: Callable[[T], R], item: T) -> R:
+def _alone[T, R](function: Callable[[T], R], item: T) -> R:
     with processes(1):
         return function(item)
 
 
-def _from_pool(
+def _from_pool[T, R](
     function: Callable[[T], R], items: Iterator[T], waiting: deque[T], workers: int
 ) -> Iterator[R]:
     """The results in order. An item leaves `waiting` only when its result has come."""
     with ExitStack() as stack:
         try:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
             # A forked process inherits the work's data, which spares copying it.
             context = get_context("fork" if sys.platform == "linux" else None)
             pool = ProcessPoolExecutor(workers, context, _start_worker, (function,))
@@ -142,7 +139,7 @@ def _from_pool(
             yield result
 
 
-def _or_give_up(step: Callable[[], R]) -> R:
+def _or_give_up[R](step: Callable[[], R]) -> R:
     try:
         return step()
     except Exception as problem:
@@ -150,8 +147,6 @@ def _or_give_up(step: Callable[[], R]) -> R:
 
 
 def _start_worker(function: Callable[[Any], Any]) -> None:
-    import signal
-
     # The first process alone answers Ctrl-C, and speaks to the user.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     listener.set(None)

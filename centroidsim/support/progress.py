@@ -1,14 +1,10 @@
 """How a job reports its progress and its notes. With no listener it costs nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from ..errors import Message
-
-T = TypeVar("T", covariant=True)
 
 
 class Listener(Protocol):
@@ -40,20 +36,20 @@ def note(text: str, remedy: str = "") -> None:
         current.note(Message(text, remedy))
 
 
-class Counted(Protocol[T]):
+class Counted[T](Protocol):
     """Anything that has a length, and items to go through."""
 
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[T]: ...
 
 
-def tracked(items: Counted[T], doing: str) -> Iterable[T]:
+def tracked[T](items: Counted[T], doing: str) -> Iterable[T]:
     """The items, reporting how many have been taken."""
     current = listener.get()
     return with_progress(items, len(items), doing) if current and current.shows_progress else items
 
 
-def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
+def with_progress[T](items: Iterable[T], count: int, doing: str) -> Iterator[T]:
     """The items, of which there are `count`, reporting how many have come."""
     report(f"{doing}: 0 of {count:,}")
     for done, item in enumerate(items, 1):

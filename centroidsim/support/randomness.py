@@ -1,7 +1,5 @@
 """Random numbers that repeat, and that leave the global generator alone."""
 
-from __future__ import annotations
-
 from random import Random
 
 from ..errors import check_count

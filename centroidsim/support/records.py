@@ -1,9 +1,7 @@
 """The plain data in which a model is saved."""
 
-from __future__ import annotations
-
-from typing import Any, Dict
+from typing import Any
 
 
-class Record(Dict[str, Any]):
+class Record(dict[str, Any]):
     """Named parts of a model, as opposed to a dict among a user's values."""

@@ -1,7 +1,5 @@
 """Showing users' text without letting it act on a terminal or break a picture."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from unicodedata import bidirectional, category, east_asian_width
 

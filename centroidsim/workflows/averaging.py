@@ -1,7 +1,5 @@
 """The four classroom functions: average each class of a file, then ask which is most similar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import chain, tee
 from math import isfinite

@@ -1,7 +1,5 @@
 """Scoring a saved model on a file, and watching a batch for signs that the data has changed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
@@ -27,6 +25,7 @@ from ..reading.table import open_table
 from ..selection.scores import SCORERS
 from .fitting import Fitted
 from .textbook import without_unlabelled
+lazy from .recordings import windows_in
 
 OK, GAP, BAD_ROW, TOO_FAR, UNUSUAL_ROW = "ok", "gap", "bad row", "too far", "unusual"
 _ROWS_TO_TALLY = 5000
@@ -113,8 +112,6 @@ def labelled_chunks(
     )
     with open_table(sources, options, planner) as table:
         if windows := after_windows(model)[0]:
-            from .recordings import windows_in
-
             yield without_unlabelled(windows_in(table.joined(table.chunks(extras=False)), windows))
             return
         found = (check_table(chunk, columns, ANY) for chunk in table.chunks(extras=False))

@@ -1,7 +1,5 @@
 """The classroom's table: a vector against each class of a file, under several metrics."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import degrees, inf
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Finding the groups in a table, and choosing their number or their radius."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from ..averages import present

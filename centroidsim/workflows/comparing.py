@@ -1,11 +1,9 @@
 """Ranking models by their scores on rows that they were not fitted on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 from itertools import product, starmap
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from ..averages import mean_and_deviation
 from ..data.cells import ANY
@@ -35,9 +33,10 @@ from ..support.parallel import processes
 from .classifying import CLASSROOM_METRICS
 from .named import NamedCandidate
 from .preparing import columns_for
-
-if TYPE_CHECKING:
-    from ..plot.figure import Figure
+lazy from ..plot.figure import Figure, stacked
+lazy from ..plot.points import scatter
+lazy from ..plot.results import confusion_plot, score_plot
+lazy from .recordings import cut_up, settings_for, windows_in, with_windows
 
 _NAMED_COUNTS = 1, 3, 5, 9, 15, 25
 
@@ -73,9 +72,8 @@ def evaluate(
         )
     data = check_table(data, cells=ANY)
     if window is not None:
-        from .recordings import cut_up, windows_in, with_windows
-
         windows, data = cut_up(data, window)
+        settings = settings_for(windows, settings, AMOUNTS in (task, data.task))
         test = test and windows_in(check_table(test, windows.fitted_columns(), ANY), windows)
     whole, target = with_target(
         with_useful_columns(data, settings, task)
@@ -117,10 +115,6 @@ def evaluate(
 
 def report_plot(report: Report) -> Figure:
     """The winner's confusion matrix or, for amounts, its predictions; and kNN's score against k."""
-    from ..plot.figure import stacked
-    from ..plot.points import scatter
-    from ..plot.results import confusion_plot, score_plot
-
     if report.measure == R_SQUARED:
         pairs = Dataset(
             list(zip(report.truth, report.predictions)), None, ["true amount", "prediction"]

@@ -1,7 +1,5 @@
 """Following a new file whose dates may be written in another order than those of training."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..averages import present

@@ -1,7 +1,5 @@
 """From a file to a fitted model, with a fair score for it."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
@@ -35,6 +33,12 @@ from ..support.progress import note, tracked
 from .named import NamedCandidate
 from .preparing import columns_for, default_metric, suggest_scaling, transformers, without_encoding
 from .textbook import fit_table, named_model, without_unlabelled
+lazy from ..estimators.mahalanobis import MahalanobisCentroid
+lazy from ..estimators.novelty import NoveltyDetector
+lazy from ..export.tables import table_bytes
+lazy from ..selection.auto import auto_for
+lazy from .recordings import cut_up, settings_for, suggest_windows, with_windows
+lazy from .sampling import read_bounded
 
 # A model with a named distance is scored on about this many rows, so that fitting stays quick.
 _ROWS_TO_SCORE = 400
@@ -107,23 +111,18 @@ def fit_csv(
         if window:
             return _of_windows(table, settings, window)
         if not table.has_label:
-            from .sampling import read_bounded
-
             return _monitor(read_bounded(table, None), settings)
         return (_learned if settings.learns else _named)(table, settings)
 
 
 def _of_windows(table: Table, settings: Settings, window: int | str) -> Fitted:
-    from ..selection.auto import auto_for
-    from .recordings import cut_up, with_windows
-
     samples = table.joined(table.chunks(extras=False))
     table.announce()
     windows, data = cut_up(samples, window)
     if not table.has_label:
         fitted = _monitor(data, settings)
     elif settings.learns:
-        auto = auto_for(settings, table.plan.amounts)
+        auto = auto_for(settings_for(windows, settings, table.plan.amounts), table.plan.amounts)
         fitted = _with_warnings(auto, auto.fit_trials(data), None)
     else:
         last = named_model(settings, table.plan.amounts)
@@ -133,11 +132,6 @@ def _of_windows(table: Table, settings: Settings, window: int | str) -> Fitted:
 
 
 def _learned(table: Table, settings: Settings) -> Fitted:
-    from ..estimators.mahalanobis import MahalanobisCentroid
-    from ..selection.auto import auto_for
-    from .recordings import suggest_windows
-    from .sampling import read_bounded
-
     auto, table.uses_extras = auto_for(settings, table.plan.amounts), settings.max_bytes is None
     with Spool() as spool:
         suggest_windows(data := read_bounded(table, spool))
@@ -211,8 +205,6 @@ def _with_warnings(model: Any, trials: Trials, table: Dataset | None) -> Fitted:
 
 
 def _monitor(data: Dataset, settings: Settings) -> Fitted:
-    from ..estimators.novelty import NoveltyDetector
-
     if settings.model or settings.weights or settings.scoring or settings.max_distance is not None:
         raise CentroidsimError(
             "with no label the model is a monitor, which takes only k, a metric and a scale"
@@ -238,8 +230,6 @@ def within_bytes(estimator: Any, max_bytes: int | None) -> Any:
     """The estimator, if its tables in C fit. A monitor keeps as many of its rows as do."""
     if max_bytes is None:
         return estimator
-    from ..export.tables import table_bytes
-
     *steps, whole = steps_of(estimator)
     model, most = whole.fitted_model(), check_count("max_bytes", max_bytes)
     kept, is_monitor = len(model.memory.points), isinstance(model.head, Monitor)

@@ -1,7 +1,5 @@
 """A model whose distance the user has named, as a family of one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..core.heads import Outcome

@@ -1,7 +1,5 @@
 """From a model and a file to an answer for every row."""
 
-from __future__ import annotations
-
 import warnings
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -27,6 +25,7 @@ from ..support.parallel import parallel_map
 from ..support.progress import note, report
 from .checking import BAD_ROW, GAP, OK, TOO_FAR, UNUSUAL_ROW, BatchCheck, without_limits
 from .dates import DateOrders
+lazy from .recordings import WindowFeed
 
 _MOST_NOTES = 3
 
@@ -123,8 +122,6 @@ def predict_csv(
 
 
 def _in_windows(feed: Feed, windows: WindowFeatures) -> Iterable[NewRows]:
-    from .recordings import WindowFeed
-
     return WindowFeed(feed, windows)
 
 

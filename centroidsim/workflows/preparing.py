@@ -1,7 +1,5 @@
 """The textbook's way to prepare a table: scale its numbers, and one-hot encode its text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +14,8 @@ from ..formulas import safe_norm
 from ..metrics import Metric
 from ..reading.options import FEW, HEAD_ROWS
 from ..support.progress import note
+lazy from ..estimators.encoding import OneHotEncoder
+lazy from ..estimators.scaling import MinMaxScaler, StandardScaler
 
 DOMINANT_SHARE = 0.9
 _SAMPLE_ROWS = 200
@@ -28,12 +28,8 @@ def transformers(data: Dataset, scale: str | None, metric: str | Metric = "eucli
     text, numeric = data.text_columns(), data.numeric_columns()
     steps: list[Any] = []
     if numeric and scale in ("minmax", "standard"):
-        from ..estimators.scaling import MinMaxScaler, StandardScaler
-
         steps.append((MinMaxScaler if scale == "minmax" else StandardScaler)(columns=numeric))
     if text and not resolve(metric).compares_text:
-        from ..estimators.encoding import OneHotEncoder
-
         steps.append(OneHotEncoder(columns=text, handle_unknown="ignore"))
     return steps
 

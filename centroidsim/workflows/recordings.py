@@ -1,7 +1,5 @@
 """Cutting a file of raw samples into windows, for fitting and for predicting."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections import Counter
@@ -25,6 +23,7 @@ from ..features.windows import OF_SIZE
 from ..reading.feed import Feed, NewRows
 from ..search.scan import chosen
 from ..selection.describing import describe
+from ..selection.settings import CENTROID, Settings
 from ..support.progress import note, tracked
 
 _WINDOWS_WANTED, _MOST_OVERLAP, _PARTS_OF_ONE = 600, 8, 5
@@ -42,9 +41,12 @@ def cut_up(data: Dataset, window: int | str) -> tuple[WindowFeatures, Dataset]:
     # An amount that changes from sample to sample does not mark out recordings.
     runs = sum(1 for _ in groupby(data.y or ()))
     windows.ends_with_label = data.task != AMOUNTS or runs * (windows.size or 2) <= len(data)
+    lengths = sorted(map(len, _recordings(data, windows))) or [0]
+    # A window that slides along starts at any moment, so its parts can show only a rise or a fall.
+    if windows.size and lengths[len(lengths) // 2] >= 2 * windows.size:
+        windows.parts = 2
     table = windows_in(data, windows, overlaps=True)
-    lengths = set(map(len, _recordings(data, windows)))
-    windows.length_ = windows.size or (lengths.pop() if len(lengths) == 1 else None)
+    windows.length_ = windows.size or (lengths[0] if lengths[0] == lengths[-1] else None)
     return windows, table
 
 
@@ -103,6 +105,16 @@ def windows_in(data: Dataset, windows: WindowFeatures, overlaps: bool = False) -
         label_name=data.label_name,
         groups=groups,
         task=data.task,
+    )
+
+
+def settings_for(windows: WindowFeatures, settings: Settings, is_amounts: bool) -> Settings:
+    """Windows of one size are for a board, where centroids are small and can be taught."""
+    is_open = settings.learns and not (settings.model or settings.n_neighbors or settings.weights)
+    return (
+        settings._replace(model=CENTROID)
+        if windows.size and is_open and not is_amounts
+        else settings
     )
 
 

@@ -1,7 +1,5 @@
 """Reading a file of any size in bounded memory."""
 
-from __future__ import annotations
-
 from ..data.dataset import Dataset
 from ..data.sampling import Sample
 from ..reading.table import Table

@@ -1,7 +1,5 @@
 """The rows of a table that are nearest to some queries, and the matrix of all its rows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial

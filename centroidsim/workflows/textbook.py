@@ -1,7 +1,5 @@
 """Fitting a model with a named distance on a file, in constant memory where the model allows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
@@ -15,6 +13,7 @@ from ..reading.table import Table
 from ..selection.settings import KNN, Settings
 from ..support.files import Spool
 from .preparing import columns_for, names_after, transformers, without_encoding
+lazy from ..estimators.knn import KNeighborsClassifier, KNeighborsRegressor
 
 _CELLS_AT_A_TIME = 200_000
 
@@ -25,8 +24,6 @@ def named_model(settings: Settings, is_amounts: bool = False) -> Any:
     settings.check(is_amounts)
     if settings.model != KNN and not is_amounts:
         return NearestCentroid(settings.metric, max_distance=settings.max_distance)
-    from ..estimators.knn import KNeighborsClassifier, KNeighborsRegressor
-
     k = 5 if settings.n_neighbors is None else settings.n_neighbors
     kind = KNeighborsRegressor if is_amounts else KNeighborsClassifier
     return kind(k, metric=settings.metric, weights=settings.weights or "uniform")

@@ -1,7 +1,5 @@
 """The rows of a table that look wrong: far from all others, copied, or oddly labelled."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, starmap

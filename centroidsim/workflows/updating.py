@@ -1,7 +1,5 @@
 """Adding the rows of more files to a model that is already fitted, unless that would spoil it."""
 
-from __future__ import annotations
-
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -23,6 +21,7 @@ from ..reading.sources import Source
 from ..support.files import Spool
 from .checking import labelled_chunks, scored
 from .fitting import Fitted, within_bytes
+lazy from ..selection.auto import AutoClassifier
 
 # An update may cost this much of the score, or of an old class's chance at its own centroid.
 _LOSS_OF_SCORE, _LOSS_OF_CHANCE = 0.08, 0.3
@@ -148,8 +147,6 @@ def _refuse_loss(old: Any, new: Any, rows: Dataset) -> None:
 
 def _fresh_score(model: Any, rows: Dataset) -> float:
     """What a new fit on these rows alone scores. One class shows nothing, unless it is new."""
-    from ..selection.auto import AutoClassifier
-
     try:
         return (
             AutoClassifier(

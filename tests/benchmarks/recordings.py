@@ -25,7 +25,7 @@ def read(path):
         keys.append(table.groupby(keys).cumcount() // 128)
     groups = table.groupby(keys)
     X = groups.agg(["mean", "std", "min", "max"])[groups.size() >= (sys.argv[1] != "all") * 128]
-    return X.to_numpy(), X.index.get_level_values(1), X.index.get_level_values(0)
+    return X.to_numpy(), *(X.index.get_level_values(n).to_numpy() for n in (1, 0))
 model, (X, y, groups) = RandomForestClassifier(random_state=0), read(sys.argv[2])
 cross_val_score(model, X, y, groups=groups, cv=GroupKFold(5))
 model.fit(X, y)
@@ -73,7 +73,7 @@ def rows(shape):
             cases.append((name, list(whole_recordings(folder, name)), "all", []))
         for name, (train, test), window, flags in cases:
             fit = ours(folder, "fit", train, "--window", window, *flags, "-o", model)
-            times = race(job(folder, "-c", FOREST, window, train), fit, 1)
+            times = race(job(folder, "-c", FOREST, window, train), fit, 2)
             scores = (
                 json.loads(ours(folder, "evaluate", model, *more, "--format", "json")().stdout)[
                     "score"

@@ -6,12 +6,11 @@ from unittest import mock
 
 import centroidsim as cs
 
-from ..helpers import ROOT, TRAIN, Command, need_system, run
+from ..helpers import ROOT, TRAIN, Command, run
 
 
 class Files(Command):
     def shell(self, line):
-        need_system()
         if os.name != "posix":
             self.skipTest("these use a POSIX shell")
         line = line.replace("centroidsim", f"{sys.executable} -m centroidsim")

@@ -5,12 +5,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from ..helpers import ROOT, SAMPLES, Command, need_system, python
+from ..helpers import ROOT, SAMPLES, Command, python
 
 
 class Processes(Command):
     def start(self, *args):
-        need_system()
         process = subprocess.Popen(
             [sys.executable, "-m", "centroidsim", *map(str, args)],
             cwd=ROOT,

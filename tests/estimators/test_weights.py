@@ -1,5 +1,6 @@
 """`sample_weight`, and merging: both must give what one fit on the plain rows would."""
 
+import itertools
 from functools import reduce
 from random import Random
 
@@ -104,7 +105,7 @@ class Merging(Same):
             (cs.MahalanobisCentroid, MIXED),
         ):
             for cuts in (0, 100, 333), (0, 1, 3, 150, 250, 333):
-                parts = [make().fit(data[a:b]) for a, b in zip(cuts, cuts[1:])]
+                parts = [make().fit(data[a:b]) for a, b in itertools.pairwise(cuts)]
                 before = parts[0].predict_with_distance(data)
                 self.assertSame(reduce(lambda a, b: a.merge(b), parts), make().fit(data), data)
                 self.assertEqual(parts[0].predict_with_distance(data), before)

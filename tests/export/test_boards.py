@@ -3,16 +3,38 @@
 import re
 import shlex
 import subprocess
+from contextlib import chdir
+from glob import glob
 from pathlib import Path
 
 import centroidsim as cs
 
 from ..boards import on_uno, output_of, size_on_uno
-from ..helpers import ROOT, Case, column, need_program, run, shared_data
+from ..helpers import (
+    ROOT,
+    Case,
+    column,
+    motion,
+    need_program,
+    read,
+    recordings_in,
+    run,
+    shared_data,
+)
 
 ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
 SKETCH = ROOT / "examples" / "arduino" / "penguins" / "penguins.ino"
 SCRIPT = ROOT / "examples" / "micropython" / "main.py"
+# The pins are played by a list, and the script ends when that runs out.
+PINS = """
+import sys
+class machine:
+    Pin = int
+    class ADC:
+        def __init__(self, pin): pass
+        def read_u16(self): return values.pop(0) if values else sys.exit()
+sys.modules["machine"] = machine
+"""
 
 
 class Uno(Case):
@@ -55,11 +77,22 @@ class Uno(Case):
 class Examples(Case):
     def prepare(self, example):
         """Run the commands that stand at the top of an example, and give their folder."""
-        folder = self.folder()
+        recordings_in(folder := self.folder())
         for command in re.findall(r"    centroidsim (.*)", example.read_text()):
-            words = [folder / w if w.startswith("model.") else w for w in shlex.split(command)]
-            self.assertEqual(run(*words)[0], 0)
+            with chdir(folder):
+                words = [name for word in shlex.split(command) for name in glob(word) or [word]]
+                self.assertEqual(run(*words)[0], 0)
         return folder
+
+    def test_gestures_on_micropython(self):
+        micropython, script = need_program("micropython32"), SCRIPT.with_name("gestures.py")
+        folder, samples = self.prepare(script), motion("shake", 128, 90) + motion("spin", 128, 91)
+        pins = f"values = {[x for sample in samples for x in sample]}\n{PINS}"
+        Path(folder, "main.py").write_text(pins + script.read_text())
+        self.assertEqual(output_of(micropython, "main.py", folder=folder), "shake\nnone of these\n")
+        Path(folder, "model.py").unlink()
+        recorded = output_of(micropython, "main.py", folder=folder)
+        self.assertClose(read(recorded, label=None).X, samples, 1e-6)
 
     def test_the_micropython_script(self):
         micropython, folder = need_program("micropython32"), self.prepare(SCRIPT)
@@ -70,19 +103,28 @@ class Examples(Case):
         starts = [line.split()[0] for line in (*lines[:4], lines[-1])]
         self.assertEqual(starts, ["Gentoo", "no", "bad", "learned", "Chinstrap"])
 
-    def test_the_sketch_with_arduinos_own_core(self):
+    def test_the_sketches_with_arduinos_own_core(self):
+        self.assertIn(b"Gentoo at distance", self.said_by(SKETCH))
+        gestures = SKETCH.parents[1] / "gestures" / "gestures.ino"
+        # Nothing is wired to the simulator's pins, so they read 0, which is like no gesture.
+        self.assertIn(b"0,0,0", self.said_by(gestures))
+        self.assertIn(b"none of these", self.said_by(gestures, "-DRECORDING=0"))
+
+    def said_by(self, sketch, *more_flags):
         simavr, compiler = need_program("simavr"), need_program("avr-gcc")
         if not ARDUINO.exists():
             self.skipTest("arduino-core-avr is not installed")
-        folder, core = self.prepare(SKETCH), ARDUINO / "cores" / "arduino"
-        (folder / "sketch.cpp").write_text("#include <Arduino.h>\n" + SKETCH.read_text())
+        folder, core = self.prepare(sketch), ARDUINO / "cores" / "arduino"
+        (folder / "sketch.cpp").write_text("#include <Arduino.h>\n" + sketch.read_text())
         parts = "main.cpp wiring.c hooks.c abi.cpp Print.cpp HardwareSerial.cpp HardwareSerial0.cpp"
+        parts += " wiring_analog.c wiring_digital.c"
         flags = "-mmcu=atmega328p -DF_CPU=16000000L -DDECIMAL_DIG=9 -Os -std=gnu++11 -w"
         flags += " -ffunction-sections -Wl,--gc-sections"
         places = [f"-I{core}", f"-I{ARDUINO}/variants/standard", *(core / p for p in parts.split())]
         output_of(
             compiler,
             *flags.split(),
+            *more_flags,
             *map(str, places),
             "sketch.cpp",
             "-o",
@@ -93,5 +135,5 @@ class Examples(Case):
         command = [simavr, "-m", "atmega328p", "-f", "16000000", "main.elf"]
         # A sketch never ends, so the simulator is stopped once it has printed its answer.
         with self.assertRaises(subprocess.TimeoutExpired) as stopped:
-            subprocess.run(command, cwd=folder, capture_output=True, timeout=3)
-        self.assertIn(b"Gentoo at distance", stopped.exception.stderr)
+            subprocess.run(command, cwd=folder, capture_output=True, timeout=5)
+        return stopped.exception.stderr

@@ -24,7 +24,7 @@ def holed(rows):
     return [*gapped, [None] * len(rows[0])]
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def cases():
     """A fitted model of every kind, with rows to ask it."""
     penguins = cs.load_penguins()

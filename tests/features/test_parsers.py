@@ -102,7 +102,7 @@ class Dates(Case):
         self.assertGreater(self.fit(unrelated, "--label", "y")["score"], 0.99)
 
     def test_a_time_alone(self):
-        start = datetime.datetime(2024, 3, 1, tzinfo=datetime.timezone.utc)
+        start = datetime.datetime(2024, 3, 1, tzinfo=datetime.UTC)
         for write in str, lambda t: int(t.timestamp()), lambda t: int(t.timestamp() * 1000):
 
             def line(n):

@@ -98,8 +98,10 @@ class Properties(Case):
                 at = random.randrange(len(text) + 1)
                 text = text[:at] + random.choice(DAMAGE) + text[at + random.choice([0, 1, 20]) :]
             options = random.choice([{}, {"bad_rows": "skip"}, {"header": True}, {"label": None}])
-            with self.subTest(text=text), warnings.catch_warnings(), contextlib.suppress(
-                cs.CsvError
+            with (
+                self.subTest(text=text),
+                warnings.catch_warnings(),
+                contextlib.suppress(cs.CsvError),
             ):
                 warnings.simplefilter("ignore")
                 data = read(text, **options)

@@ -13,7 +13,7 @@ from centroidsim.search.packed import batch, bins, bits, estimates, shortlist, t
 from centroidsim.workflows.preparing import without_encoding
 from centroidsim.workflows.searching import table_matrix
 
-from ..helpers import Case, need_system
+from ..helpers import Case
 
 PACKED = ("euclidean", "manhattan", "cosine", "angle")
 SHAPES = {
@@ -120,7 +120,6 @@ class Search(Case):
                 )
 
     def test_threads(self):
-        need_system()
         rows, asked = table("normal", 400, 8), table("normal", 60, 8, seed=1)
         for method in "auto", "kdtree", "scan":
             index = cs.NeighborIndex(rows, method=method)

@@ -5,7 +5,7 @@ from functools import partial
 
 import centroidsim as cs
 
-from ..helpers import Command, column, need_system, python
+from ..helpers import Command, column, python
 
 
 class Models(Command):
@@ -57,7 +57,6 @@ class Models(Command):
         self.assertEqual((done.stdout, done.stderr), ("[[2.0], [9.0]]\n", ""))
 
     def test_threads_lose_no_row(self):
-        need_system()
         self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(1e-6)
         model, scaler = cs.NearestCentroid(), cs.StandardScaler()

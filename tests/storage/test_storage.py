@@ -8,7 +8,7 @@ from unittest import mock
 import centroidsim as cs
 from centroidsim.storage import checksum
 
-from ..helpers import ROOT, Case, column, need, need_system, python, run
+from ..helpers import ROOT, Case, column, need, python, run
 
 RELEASED = ROOT / "tests" / "saved_models" / "v1"
 # Each released file was fitted on w = 0, 2, 10, 12 and h = 1, 1, 5, 5, labelled a, a, b, b; the
@@ -156,8 +156,6 @@ class Saving(Case):
                 cs.load(self.path)
 
     def test_a_file_that_is_nested_without_end(self):
-        # Node's stack gives out before Pyodide notices the depth.
-        need_system()
         self.path.write_text("[" * 100_000)
         with self.refused("model"):
             cs.load(self.path)

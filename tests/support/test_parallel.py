@@ -7,7 +7,7 @@ from unittest import mock
 import centroidsim as cs
 from centroidsim.support import parallel
 
-from ..helpers import Case, need_system, run
+from ..helpers import Case, run
 
 
 def where(item):
@@ -26,7 +26,6 @@ class Processes(Case):
         return results, len(set(pids)) > 1
 
     def test_only_when_allowed_and_possible(self):
-        need_system()
         self.assertEqual(
             [self.found(n) for n in (2, 1, None)],
             [((10, 5, 2, 1), n) for n in (True, False, False)],

@@ -1,7 +1,5 @@
 """Print the average of each class in FILE."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from ...workflows.classifying import class_averages

@@ -1,7 +1,5 @@
 """Measure each VECTOR against FILE's class averages, by angle, Euclidean and Manhattan."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from ...errors import CentroidsimError, brief, listing
@@ -11,6 +9,7 @@ from .. import arguments
 from ..arguments import reading_options
 from ..inputs import model_options, source_of
 from ..output import print_table, say
+lazy from ..arithmetic import show_work
 
 _MOST_COLUMNS_TO_SHOW = 8
 
@@ -40,8 +39,6 @@ def run(args: Namespace) -> None:
         if args.format == "table":
             _print_verdicts(text, result, at)
         if args.show_work:
-            from ..arithmetic import show_work
-
             for line in show_work(result.queries[at], result.averages or [], result.classes):
                 say(args.format, line)
 

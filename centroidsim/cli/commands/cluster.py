@@ -1,7 +1,5 @@
 """Find groups of rows in FILE: by k-means with -k, or by density (DBSCAN) with --eps."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections import Counter
 from typing import Any
@@ -19,6 +17,9 @@ from ..arguments import given, reading_options
 from ..inputs import model_options, source_of
 from ..output import print_table, say
 from ..rows import axes_of, called, identity, identity_header, save_figure
+lazy from ...plot.figure import stacked
+lazy from ...plot.points import scatter
+lazy from ...plot.results import score_plot
 
 _MOST_LABELS_TO_SHOW = 50
 
@@ -69,10 +70,6 @@ def run(args: Namespace) -> None:
 
 
 def _draw(found: Clustering, args: Namespace) -> None:
-    from ...plot.figure import stacked
-    from ...plot.points import scatter
-    from ...plot.results import score_plot
-
     figures = [scatter(found.data, found.labels, title=found.summary, **axes_of(found.data, args))]
     if found.silhouettes:
         figures.append(

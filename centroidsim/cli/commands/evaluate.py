@@ -1,7 +1,5 @@
 """Rank models by their scores on rows that they were not fitted on, and report on the best."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from ...data.target import R_SQUARED

@@ -1,7 +1,5 @@
 """Write a saved model as a C header for an Arduino, or as a module for Python and MicroPython."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from ...export.files import export_file, memory_needed, source_code

@@ -1,7 +1,5 @@
 """Choose and fit a model on FILE, and save it with what `predict` needs to read files like it."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from ...data.target import R_SQUARED
@@ -16,6 +14,7 @@ from ..arguments import reading_options
 from ..inputs import metric_name, model_options, source_of
 from ..output import print_facts
 from ..terminal import remark
+lazy from ...workflows.updating import updated
 
 
 def configure(parser: arguments.Parser) -> None:
@@ -54,8 +53,6 @@ def run(args: Namespace) -> None:
 
 
 def _update(args: Namespace, sources: list[Source]) -> None:
-    from ...workflows.updating import updated
-
     if model_options(args).keys() - {"metric"}:
         raise CentroidsimError(
             "--update keeps the model's settings", "leave the others out, or fit again"

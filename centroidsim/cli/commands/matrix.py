@@ -1,7 +1,5 @@
 """Print the distance, or the similarity, between every pair of rows in FILE."""
 
-from __future__ import annotations
-
 import sys
 from argparse import Namespace
 
@@ -16,6 +14,7 @@ from ..arguments import reading_options
 from ..inputs import metric_name, source_of
 from ..output import print_table
 from ..rows import identity, identity_header, save_figure
+lazy from ...plot.heat import heatmap
 
 _MOST_NAMES_TO_DRAW = 35
 
@@ -50,8 +49,6 @@ def run(args: Namespace) -> None:
 
 
 def _draw(matrix: list[list[float]], data: Dataset, value: str, path: str) -> None:
-    from ...plot.heat import heatmap
-
     labels, axis = data.y and [label or "no label" for label in data.y], "row"
     if labels:
         order = sorted(range(len(data)), key=labels.__getitem__)

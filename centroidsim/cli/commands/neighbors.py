@@ -1,7 +1,5 @@
 """List the rows of FILE that are most like one of its rows, or like a VECTOR."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import Any
 
@@ -18,6 +16,7 @@ from ..inputs import metric_name, source_of
 from ..output import print_table
 from ..rows import axes_of, called, identity, identity_header, save_figure
 from ..terminal import remark
+lazy from ...plot.points import neighbors_plot
 
 _MOST_COLUMNS_TO_SHOW = 8
 
@@ -70,8 +69,6 @@ def run(args: Namespace) -> None:
         )
     found = nearest_rows(table, queries, args.k, metric=named, scale=args.scale)
     if args.svg:
-        from ...plot.points import neighbors_plot
-
         if not isinstance(queries[0], (int, list)):
             raise CentroidsimError("--svg draws numbers and categories, and not text")
         start = data[queries[0]] if isinstance(queries[0], int) else queries[0]

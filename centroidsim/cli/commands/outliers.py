@@ -1,7 +1,5 @@
 """List the rows of FILE from the most unusual down, and say which are copies or oddly labelled."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from ...reading.functions import read_rows

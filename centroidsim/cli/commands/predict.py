@@ -1,7 +1,5 @@
 """Write every row of FILE with the model's prediction, its distance and a status."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 
@@ -19,6 +17,7 @@ from ..inputs import metric_name, source_of
 from ..output import Printer
 from ..rows import save_figure
 from ..terminal import alert, remark
+lazy from ...plot.results import reason_plot
 
 
 def configure(parser: arguments.Parser) -> None:
@@ -74,8 +73,6 @@ def run(args: Namespace) -> int:
                 if isinstance(model_of(model).memory, Neighbors):
                     answers["nearest"] = [reason and reason.nearest for reason in reasons]
                 for reason in present(reasons)[: bool(args.svg)]:
-                    from ...plot.results import reason_plot
-
                     save_figure(reason_plot(reason), args.svg)
                     args.svg = None
             printer = printer or Printer(args.format, [*names, *answers])

@@ -1,14 +1,12 @@
 """`relevance` and `discriminant`: Manhattan distance, on columns weighted by what they say."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 from math import exp, log, sqrt
 from operator import eq, mul, sub
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ...averages import mean_and_deviation
 from ...data.columns import pick
@@ -23,7 +21,6 @@ from ..linear import trend_of, within_curved
 from ..mapping import FittedMetric, RowMap
 from ..training import Fold, training_set
 
-K = TypeVar("K")
 _MOST_COLUMNS = 128
 _MOST_CLASS_SHARES = 6
 # A category's shares start from this many rows of the whole table's.
@@ -111,7 +108,7 @@ def relevant_features(fold: Fold) -> list[Weighted]:
     ]
 
 
-def pooled_weights(folds: Sequence[Mapping[K, float]]) -> dict[K, float]:
+def pooled_weights[K](folds: Sequence[Mapping[K, float]]) -> dict[K, float]:
     """The geometric mean of the weights that some folds learned, with the largest 1.
 
     Learning them afresh for the final model could give one that is unlike any that was scored.

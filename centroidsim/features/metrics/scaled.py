@@ -1,7 +1,5 @@
 """The metrics that only put the columns on an equal footing: `standardized`, `robust`, `gower`."""
 
-from __future__ import annotations
-
 from ...averages import (
     commonest,
     is_rounding,

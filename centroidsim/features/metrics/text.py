@@ -1,7 +1,5 @@
 """`text`: one minus the cosine between the TF-IDF terms of two rows' text."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import chain
 from math import sqrt

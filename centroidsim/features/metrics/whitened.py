@@ -1,7 +1,5 @@
 """`mahalanobis`: Euclidean distance, once a class varies equally in every direction."""
 
-from __future__ import annotations
-
 from ...data.dataset import Dataset
 from ...data.target import Target
 from ..linear import WithinClasses

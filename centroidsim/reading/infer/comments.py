@@ -1,7 +1,5 @@
 """Lines that start with #."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

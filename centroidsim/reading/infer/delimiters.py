@@ -1,7 +1,5 @@
 """Which character separates the cells."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ...data.notation import is_number

@@ -1,7 +1,5 @@
 """Telling a title, a header or a row of units from data, by comparing it with the rows below."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """Which column is the label, when the caller has not said."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The table's layout: its width, its header, and the lines above it that are not data."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Noticing a number such as -999 that stands for a gap."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

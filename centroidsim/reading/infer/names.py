@@ -1,7 +1,5 @@
 """What a column's name says about its role."""
 
-from __future__ import annotations
-
 from ...data.columns import loose_name
 
 LABEL_NAMES = ("label", "class", "species", "target", "category")

@@ -1,7 +1,5 @@
 """What each column holds, judged from the first rows."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The columns' roles: the label, the features, and those left out."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter

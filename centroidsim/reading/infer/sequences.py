@@ -1,7 +1,5 @@
 """Columns that number the rows or time them, and so say nothing about what a row is like."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -12,6 +10,7 @@ from ...data.schema import DATE, DATE_ORDERS, DURATION
 from ..options import NEARLY_ALL
 from .names import CLOCK_WORDS, TIME_WORDS, names_identifier, names_serial, words_of
 from .profiles import NUMERIC, Profile
+lazy from ...data.dates import is_date, orders_of, read_date
 
 # A column with no telling name needs this many rows to show that it counts or ticks.
 _ROWS_TO_TELL = 20
@@ -60,8 +59,6 @@ def time_order_of(column: Profile) -> int:
 
 def order_of_dates(cells: Sequence[Any]) -> int:
     """1 if some dates or times of day are in order, -1 if the newest is first, or else 0."""
-    from ...data.dates import is_date, orders_of, read_date
-
     dates = [cell for cell in cells if type(cell) is str and is_date(cell)]
     if len(dates) < NEARLY_ALL * len(cells):
         return 0

@@ -1,7 +1,5 @@
 """Many rows against a few centres: the rows are packed, and only near-ties go to the metric."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import reduce

@@ -1,16 +1,14 @@
 """A column cut into bins, with a byte for each row's bin, from which terms are packed at once."""
 
-from __future__ import annotations
-
 import struct
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
+from math import ulp
 from typing import Any
 
 from ...formulas import manhattan, squared_euclidean
-from ...support.floats import ulp
 from ...unrolled import sums_over
 
 MOST_BINS = 128

@@ -1,7 +1,5 @@
 """Hamming and Jaccard on rows of 0 and 1, where packed counts are exact."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from heapq import nsmallest
 from itertools import compress

@@ -1,7 +1,5 @@
 """Packed scores that rank a few centres for every row, and the margin that they cannot resolve."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from math import ceil, sqrt
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 docs/search.md derives the bounds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import sqrt
 from operator import mul

@@ -1,7 +1,5 @@
 """Rounding rows to whole numbers of one common step, and packing them a column to an integer."""
 
-from __future__ import annotations
-
 import struct
 from array import array
 from collections.abc import Sequence

@@ -5,8 +5,6 @@ may overflow into each other on the way, as long as each ends from 0 to `LARGEST
 kept free so that it can hold the result of a comparison.
 """
 
-from __future__ import annotations
-
 import sys
 from array import array
 from collections.abc import Iterable

@@ -5,12 +5,11 @@ row's term, and a big integer holds those terms in 16-bit lanes, so a query cost
 each column. No answer that a user sees comes from here.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
+from collections.abc import Sequence
 from math import isqrt
 from operator import add
-from typing import NamedTuple, Sequence
+from typing import NamedTuple
 
 from ...data.columns import pick
 from .bins import MOST_BINS, Bins

@@ -1,7 +1,5 @@
 """The packed scan: estimate every row at once, and let the metric rank the few that could win."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from math import pi, sin, sqrt
 

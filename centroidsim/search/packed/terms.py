@@ -5,8 +5,6 @@ on every row's term, in 16-bit lanes, and is remembered. A query is then one add
 only the rows whose bounds could win are measured. docs/search.md has the details.
 """
 
-from __future__ import annotations
-
 from math import ceil, inf, log
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The kinds of model that are tried. Each is a `Candidate` in a file of its own."""
 
-from __future__ import annotations
-
 from ..candidate import Candidate
 from .centroids import CentroidCandidate
 from .logarithmic import LogCandidate

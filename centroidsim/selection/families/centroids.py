@@ -1,7 +1,5 @@
 """The nearest centroid by Mahalanobis distance: straight, curved, or in each class's spread."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """For skewed amounts, such as prices: kNN on their logs, where effects multiply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from math import log
 from typing import Any, cast

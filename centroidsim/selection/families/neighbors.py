@@ -1,7 +1,5 @@
 """kNN under the two learned distances, for several k and, for amounts, shares of the trend."""
 
-from __future__ import annotations
-
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence

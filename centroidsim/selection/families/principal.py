@@ -1,7 +1,5 @@
 """For many columns that move together, as in a spectrum: a model on their principal directions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from operator import add
 from typing import Any, NamedTuple, cast

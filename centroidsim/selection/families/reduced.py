@@ -1,10 +1,8 @@
 """The reduced models that `max_bytes` may choose: a few 8-bit averages in place of the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...core.heads import Nearest, Outcome
 from ...data.dataset import Dataset
@@ -13,9 +11,7 @@ from ...estimators.predictors import Predictor, holder_of
 from ...features.training import Fold
 from ..candidate import Candidate, Name, outcome_in
 from ..settings import CENTROID, Settings
-
-if TYPE_CHECKING:
-    from ..reducing import Reducer
+lazy from ..reducing import Reducer
 
 # For each kind of space, the numbers of averages to try for each class.
 _FOR_CLASSES = {
@@ -46,8 +42,6 @@ class ReducedCandidate(Candidate):
     def offered(cls, fold: Fold, settings: Settings) -> Sequence[Candidate]:
         if settings.max_bytes is None or settings.n_neighbors:
             return []
-        from ..reducing import Reducer
-
         reducer = partial(Reducer, settings=settings)
         most = 1 if settings.model == CENTROID else None
         kinds = _FOR_AMOUNTS if fold.training.is_amounts else _FOR_CLASSES

@@ -1,7 +1,5 @@
 """For a table that is only text: the class whose centroid gives the text the highest score."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import exp, log
