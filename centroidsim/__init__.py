@@ -35,6 +35,7 @@ _MODULES = {
     "estimators.novelty": "NoveltyDetector",
     "estimators.pipeline": "Pipeline make_pipeline",
     "estimators.windowing": "WindowFeatures",
+    "store.vectors": "VectorStore",
     "core.reasons": "Explanation",
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
@@ -132,6 +133,7 @@ if TYPE_CHECKING:
     from .selection.validation import cross_val_score as cross_val_score
     from .storage import load as load
     from .storage import save as save
+    from .store.vectors import VectorStore as VectorStore
     from .vectors import acos as acos
     from .vectors import cosine_similarity as cosine_similarity
     from .vectors import dot as dot

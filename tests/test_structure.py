@@ -23,7 +23,7 @@ LAYERS = """
     features
     core index pairwise
     estimators
-    export storage
+    export storage store
     selection
     evaluation plot
     workflows
@@ -35,7 +35,7 @@ STANDARD = """
     __future__ _thread argparse array binascii bisect codecs collections concurrent contextlib
     contextvars copy csv datetime difflib errno functools gc heapq html importlib inspect io
     itertools json keyword math multiprocessing operator os pickle random re signal stat string
-    struct sys tempfile textwrap time typing unicodedata warnings zlib
+    sqlite3 struct sys tempfile textwrap threading time types typing unicodedata warnings zlib
 """.split()
 BY_HAND = {"dist", "hypot", "sumprod", "acos", "asin", "atan", "atan2"}
 

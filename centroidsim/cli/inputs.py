@@ -85,13 +85,17 @@ def protect_files(args: Namespace) -> None:
         raise CentroidsimError("standard output goes to the input file", "send it to another file")
 
 
-def _file_identity(name: str, stream: Any) -> tuple[int, int] | None:
+def _file_identity(name: str, stream: Any) -> object:
     """What tells an ordinary file from all others, under any name. `-` means the stream."""
     try:
         found = os.stat(stream.fileno() if name == "-" and stream else name)
     except OSError, ValueError:
         return None
-    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+    if not stat.S_ISREG(found.st_mode):
+        return None
+    # Some drives number every file 0, and then only its path can tell.
+    by_path = None if name == "-" else os.path.normcase(os.path.realpath(name))
+    return (found.st_dev, found.st_ino) if found.st_ino else by_path
 
 
 def _is_foreign(function: Any) -> bool:

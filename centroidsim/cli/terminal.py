@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Iterator
@@ -88,11 +89,10 @@ def session() -> Iterator[None]:
     progress_line.shows_progress, progress_line.is_quiet = sys.stderr.isatty(), False
     token = progress.listener.set(progress_line)
     # Rows make no reference cycles, so looking for some only slows the reading of a file.
-    thresholds = gc.get_threshold() if hasattr(gc, "get_threshold") else None
-    if thresholds:
-        gc.set_threshold(200_000)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _one_interrupt():
             warnings.simplefilter("always", DataWarning)
             warnings.showwarning = _show_warning
             yield
@@ -100,8 +100,26 @@ def session() -> Iterator[None]:
     finally:
         progress_line.wipe()
         progress.listener.reset(token)
-        if thresholds:
-            gc.set_threshold(*thresholds)
+        gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def _one_interrupt() -> Iterator[None]:
+    """After one Ctrl-C, others are ignored, or they would break off the clearing up."""
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    # Only the main thread may say, and a program that has its own handler keeps it.
+    with suppress(ValueError):
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is interrupt:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _show_warning(message: object, *_: object, **__: object) -> None:

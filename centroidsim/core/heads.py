@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import batched, chain, repeat
 from math import exp, fsum, inf, log, sqrt
 from operator import add, mul, sub, truediv
 from typing import Any, NamedTuple
@@ -32,8 +32,8 @@ lazy from ..features.mapping import RowMap
 WEIGHTS = ("uniform", "distance", "linear")
 ORDINARY, UNUSUAL = 1, -1
 LARGEST_LOG = 80.0
-# Every centre is measured against so many rows at a time, which bounds the memory.
-_ROWS_AT_A_TIME = 2000
+# So many distances from rows to centres are worked out at a time, which bounds the memory.
+_CELLS_AT_A_TIME = 20_000
 
 
 class Outcome(NamedTuple):
@@ -87,9 +87,7 @@ class Nearest(NamedTuple):
     def answer(self, memory: Any, points: list[Row], with_chances: bool = False) -> Outcome:
         """The outcome for some points."""
         if self.temperature:
-            parts = (
-                points[at : at + _ROWS_AT_A_TIME] for at in range(0, len(points), _ROWS_AT_A_TIME)
-            )
+            parts = map(list, batched(points, max(30, _CELLS_AT_A_TIME // len(memory.points))))
             return Outcome.joined(self._likeliest(memory, part, with_chances) for part in parts)
         distances, places = memory.nearest_of_each(points)
         labels = dict(enumerate(pick(self.classes, memory.targets)))

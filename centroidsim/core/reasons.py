@@ -219,12 +219,14 @@ def distance_parts(
     """Each column's part of the mean distance to some places, or of the mean squared distance."""
     parts = [0.0] * width
     sources = [feature.column for feature in mapping.direct] if mapping else range(width)
-    for other in others:
-        for at, term in zip(
-            sources, _terms(filled(query.direct, other.direct), other.direct, metric)
-        ):
-            parts[at] += term / len(others)
-        if mapping and mapping.axes:
+    has_gaps = None in query.direct
+    terms = [
+        _terms(filled(query.direct, b) if has_gaps else query.direct, b, metric) for b, _ in others
+    ]
+    for at, total in zip(sources, map(sum, zip(*terms))):
+        parts[at] += total / len(others)
+    if mapping and mapping.axes:
+        for other in others:
             differences = list(map(sub, query.mixed, other.mixed))
             lengths = dots(differences, mapping.axes)
             # An axis adds its length squared, or its length without its sign.
@@ -239,7 +241,7 @@ def _terms(a: Row, b: Row, metric: Distance) -> list[float]:
     """Each column's term. Where the metric is no plain sum, the distance is shared out by how far
     apart the rows would be if they differed in that column alone."""
     if metric.family == "euclidean":
-        return [(x - y) * (x - y) for x, y in zip(a, b)]
+        return [(d := x - y) * d for x, y in zip(a, b)]
     if metric.family == "manhattan":
         return list(map(abs, map(sub, a, b)))
     if metric.center == "direction" and metric.builtin:

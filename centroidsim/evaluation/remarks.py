@@ -8,6 +8,7 @@ from ..core.card import Card
 from ..data.labels import in_order
 from ..data.target import R_SQUARED
 from ..errors import DataWarning, brief, listing
+from ..reading.options import FEW
 from ..selection.scores import recalls
 
 _USEFUL_AUC = 0.6
@@ -45,6 +46,8 @@ def remarks_on(
                 "Nothing clearly beats the baseline: these columns say little about the label."
             )
         )
-    if not is_amounts and (missed := in_order(tally.keys() - set(predictions))):
+    # Among very many classes, one that was tested only once is missed by chance.
+    common = {label for label in tally if tally[label] > 1 or len(tally) <= FEW}
+    if not is_amounts and (missed := in_order(common - set(predictions))):
         found.append(DataWarning(f"The model never predicted the class {listing(missed)}."))
     return found

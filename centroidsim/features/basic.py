@@ -12,7 +12,7 @@ from ..averages import present
 from ..data.cells import Row, all_finite, check_numbers, is_hashable
 from ..data.items import Sparse
 from ..errors import require
-from .terms import terms_in, words_in
+lazy from .terms import terms_in, words_in
 
 WHOLE_ROW = -1
 """The column of a feature that reads several."""

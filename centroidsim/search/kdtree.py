@@ -4,10 +4,12 @@ from array import array
 from collections.abc import Iterator
 from itertools import starmap
 from math import inf
+from operator import itemgetter
 from struct import Struct, iter_unpack
 from typing import Any
 
 from ..data.cells import Row
+from ..data.columns import pick
 from .scan import TOLERANCE, Hit, Scan
 
 _LEAF_ROWS = 24
@@ -121,3 +123,19 @@ def _grow(
         narrower[at] = column[side[-1]] - column[side[0]]
         sides.append(_grow(side, narrower, columns, packed, leaf_rows, at))
     return (at, column[numbers[middle]], *sides)
+
+
+def blocks_of(rows: list[Row], width: int, most: int) -> list[list[int]]:
+    """The rows' numbers, in blocks of those that lie together in their first `width` columns."""
+    waiting, blocks = [list(range(len(rows)))], []
+    while waiting:
+        numbers = waiting.pop()
+        if len(numbers) <= most or not width:
+            blocks.append(numbers)
+            continue
+        sample = list(zip(*pick(rows, numbers[:: 1 + len(numbers) // 60])))[:width]
+        spreads = [c[-1 - len(c) // 6] - c[len(c) // 6] for c in map(sorted, sample)]
+        keys = list(map(itemgetter(spreads.index(max(spreads))), pick(rows, numbers)))
+        numbers = pick(numbers, sorted(range(len(keys)), key=keys.__getitem__))
+        waiting += numbers[len(numbers) // 2 :], numbers[: len(numbers) // 2]
+    return blocks

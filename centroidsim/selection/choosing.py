@@ -22,6 +22,8 @@ from .trials import Trials, cross_predict
 MOST_ROWS = 20_000
 """Larger tables are studied through a seeded sample."""
 _ROWS_TO_TEST, _RARE_ROWS_TO_TEST = 2000, 150
+# Each row that is tested gets a chance for every class.
+_CHANCES_TO_TEST = 400_000
 # A small table misses a fifth of its rows badly, and can afford twice the folds.
 _CELLS_FOR_TEN_FOLDS = 6000
 
@@ -63,7 +65,10 @@ def _rows_to_test(target: Target) -> int:
     commonest class."""
     size = len(target.values)
     rare = size if target.is_amounts else size - max(Counter(target.values).values())
-    return min(max(_ROWS_TO_TEST, _RARE_ROWS_TO_TEST * size // rare), MOST_ROWS // 2)
+    most = min(
+        MOST_ROWS // 2, max(_RARE_ROWS_TO_TEST, _CHANCES_TO_TEST // len(target.classes or [0]))
+    )
+    return min(max(_ROWS_TO_TEST, _RARE_ROWS_TO_TEST * size // rare), most)
 
 
 def _within_bytes(

@@ -4,47 +4,54 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import partial
 from itertools import chain, islice
 from math import inf
 from time import perf_counter
+from types import ModuleType
 from typing import Any
+lazy import pickle
 lazy import signal
-lazy from concurrent.futures import ProcessPoolExecutor
-lazy from multiprocessing import get_context
+lazy from concurrent.futures import Future, ProcessPoolExecutor
+lazy from multiprocessing import get_context, parent_process
+lazy from threading import Thread
 
-from ..errors import check_count
+from ..errors import CentroidsimError, brief
 from .progress import listener, with_progress
 
 # Quicker items are not worth sending to another process, nor less work worth starting one.
 _SECONDS_FOR_AN_ITEM, _SECONDS_IN_ALL = 0.015, 0.15
 
-_BATCH = 200
+_BATCH, _MOST_ON_WINDOWS = 200, 61
 
 _allowed: ContextVar[int] = ContextVar("processes", default=1)
 _task: ContextVar[Callable[[Any], Any]] = ContextVar("task")
 
 
-def check_jobs(n_jobs: int | None) -> None:
+def check_jobs(n_jobs: Any) -> None:
     """Refuse what is not a number of processes."""
-    if n_jobs is not None and n_jobs != -1:
-        check_count("n_jobs", n_jobs)
+    if n_jobs is not None and (
+        isinstance(n_jobs, bool) or not hasattr(n_jobs, "__index__") or not n_jobs
+    ):
+        problem = (
+            f"must be a whole number other than 0, such as -1 for every core; got {brief(n_jobs)}"
+        )
+        raise CentroidsimError(problem, parameter="n_jobs")
 
 
 @contextmanager
 def processes(n_jobs: int | None) -> Iterator[None]:
-    """Let the work inside use so many processes. -1 means one for each core, and None no change."""
+    """Let the work inside use so many processes. None means no change.
+
+    As in scikit-learn, -1 means one for each core, and -2 all but one.
+    """
     check_jobs(n_jobs)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    token = _allowed.set(
-        _allowed.get() if n_jobs is None else (cores or 1) if n_jobs == -1 else n_jobs
-    )
-    try:
+    count = _allowed.get() if n_jobs is None else n_jobs
+    count = count if count > 0 else max(1, (os.process_cpu_count() or 1) + 1 + count)
+    with _allowed.set(min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count):
         yield
-    finally:
-        _allowed.reset(token)
 
 
 def parallel_map[T, R](
@@ -119,39 +126,66 @@ def _from_pool[T, R](
     function: Callable[[T], R], items: Iterator[T], waiting: deque[T], workers: int
 ) -> Iterator[R]:
     """The results in order. An item leaves `waiting` only when its result has come."""
-    with ExitStack() as stack:
-        try:
-            # A forked process inherits the work's data, which spares copying it.
-            context = get_context("fork" if sys.platform == "linux" else None)
-            pool = ProcessPoolExecutor(workers, context, _start_worker, (function,))
-            stack.callback(pool.shutdown)
-            futures = deque(pool.submit(_run, item) for item in waiting)
-            stack.callback(lambda: [future.cancel() for future in futures])
-        except Exception as problem:
-            raise _NoProcesses from problem
+    # A forked process inherits the work's data, which spares copying it.
+    context = _or_give_up(lambda: get_context("fork" if sys.platform == "linux" else "spawn"))
+    needs_script = sys.platform == "linux" or b"__main__" in _or_give_up(
+        partial(pickle.dumps, function)
+    )
+    pool = _or_give_up(lambda: ProcessPoolExecutor(workers, context, _start_worker, (function,)))
+
+    def submit(item: T) -> Future[R]:
+        with nullcontext() if needs_script else _script_hidden():
+            return _or_give_up(partial(pool.submit, _run, item))
+
+    try:
+        futures = deque(map(submit, waiting))
         while futures:
             for item in islice(items, 2 * workers - len(futures)):
                 waiting.append(item)
-                futures.append(_or_give_up(partial(pool.submit, _run, item)))
+                futures.append(submit(item))
             # An error of the work's own comes again, with a plain traceback, when it is run here.
             result = _or_give_up(futures.popleft().result)
             waiting.popleft()
             yield result
+    except BaseException:
+        pool.kill_workers()
+        raise
+    pool.shutdown()
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A process that is spawned runs the user's script again, unless it cannot see it."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _or_give_up[R](step: Callable[[], R]) -> R:
     try:
         return step()
     except Exception as problem:
+        # A worker that is running an unguarded script again must stop, with Python's own advice.
+        if isinstance(problem, RuntimeError) and "freeze_support" in str(problem):
+            raise
         raise _NoProcesses from problem
 
 
 def _start_worker(function: Callable[[Any], Any]) -> None:
     # The first process alone answers Ctrl-C, and speaks to the user.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
     listener.set(None)
     _allowed.set(1)
     _task.set(function)
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run(item: Any) -> Any:

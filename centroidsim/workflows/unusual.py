@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import combinations, starmap
+from itertools import chain, combinations, starmap
 from math import fsum, log
 from typing import Any, NamedTuple
 
 from ..averages import commonest, glitch_rows, middle, present
-from ..core.reasons import distance_parts, places_of
+from ..core.reasons import Place, distance_parts, places_of
 from ..data.cells import Row
 from ..data.checks import rows_for
 from ..data.columns import pick, placed
@@ -16,9 +16,10 @@ from ..data.labels import sort
 from ..data.target import CLASSES
 from ..errors import CentroidsimError, check_count
 from ..features.catalog import resolve
-from ..features.space import points_of
+from ..features.space import Space, points_of
 from ..metrics import SPARSE, Distance, Metric
 from ..reading.tasks import with_target
+from ..search.kdtree import blocks_of
 from ..search.methods import Search
 from ..support.parallel import in_batches
 from .preparing import columns_for, default_metric, prepared
@@ -27,6 +28,7 @@ from .preparing import columns_for, default_metric, prepared
 _SHARE_OF_USUAL_DISTANCE = 0.6
 # The same goes for an amount that is this many times the usual error from its neighbours'.
 _USUAL_ERRORS = 8
+_ROWS_AT_A_TIME = 200
 
 
 class Outlier(NamedTuple):
@@ -72,24 +74,16 @@ def outliers(
         at for at in range(len(points)) if at not in glitches or len(points) <= k + len(glitches)
     ]
     search = Search(pick(points, known), space.metric).expect(len(points), k)
-    found_hits = in_batches(
-        partial(_neighbors, search, points, known, k), range(len(points)), "searching", n_jobs
-    )
-    scores, neighbors = map(list, zip(*found_hits))
+    # Rows that lie together are searched together, while what they need is in the cache.
+    numbers = space.metric.numbers or (len(points[0]) if space.metric.cells.numeric else 0)
+    order = list(chain.from_iterable(blocks_of(points, numbers, _ROWS_AT_A_TIME)))
+    judge = partial(_judged, search, space, points, places_of(data, space), known, k)
+    judged = sorted(in_batches(judge, order, "searching", n_jobs))
     titles = raw.layout.titles()
     for step in steps:
         titles = pick(titles, step.sources())
-    is_whole = space.metric.family in SPARSE or space.columns.box
-    places, width = places_of(data, space), space.columns.width
-    blamed = [
-        titles[parts.index(max(parts))]
-        for place, rows_near in zip(places, neighbors)
-        for parts in [
-            [0.0]
-            if is_whole
-            else distance_parts(place, pick(places, rows_near), space.metric, space.mapping, width)
-        ]
-    ]
+    _, scores, columns, neighbors = map(list, zip(*judged))
+    blamed = pick(titles, columns)
     limit, amounts = _limit(scores, search.rows, space.metric), _amounts_of(raw)
     for at, error in enumerate(_errors(amounts, neighbors) if amounts else ()):
         if error * limit > max(scores[at], limit / 2):
@@ -104,12 +98,24 @@ def outliers(
     return sorted(found, key=lambda row: -row.score)
 
 
-def _neighbors(
-    search: Search, points: list[Row], known: list[int], k: int, at: int
-) -> tuple[float, list[int]]:
-    """A row's mean distance to its neighbours among the `known` rows, and their numbers."""
+def _judged(
+    search: Search,
+    space: Space,
+    points: list[Row],
+    places: list[Place],
+    known: list[int],
+    k: int,
+    at: int,
+) -> tuple[int, float, int, list[int]]:
+    """A row, its mean distance to its neighbours among the `known` rows, the column that adds most
+    to that, and those neighbours."""
     hits = [(d, known[n]) for d, n in search.nearest(points[at], k + 1) if known[n] != at][:k]
-    return fsum(distance / k for distance, _ in hits), [row for _, row in hits]
+    rows, parts = [row for _, row in hits], [0.0]
+    if not (space.metric.family in SPARSE or space.columns.box):
+        parts = distance_parts(
+            places[at], pick(places, rows), space.metric, space.mapping, space.columns.width
+        )
+    return at, fsum([distance / k for distance, _ in hits]), parts.index(max(parts)), rows
 
 
 def _amounts_of(data: Dataset) -> list[float | None]:

@@ -3,7 +3,7 @@
 import argparse
 import platform
 
-from . import everyday, inner_loops, recordings, text, whole_process
+from . import everyday, inner_loops, recordings, store, text, whole_process
 from .data import SHAPES
 
 GROUPS = {
@@ -14,6 +14,7 @@ GROUPS = {
     "messages": text.messages,
     "lists": text.lists,
     "recordings": recordings.rows,
+    "store": store.rows,
     "centroid": inner_loops.centroid,
     "search": inner_loops.search,
     "tree": inner_loops.tree,

@@ -22,7 +22,9 @@ def rows(shape):
     )
     X, y = labelled(20_000, 8, 5, shape)
     model, names = cs.NearestCentroid().fit(X, y), [f"x{at}" for at in range(8)]
-    plain = partial(peers.nearest_centres, centres=model.centroids_, names=model.classes_)
+    plain = partial(
+        peers.nearest_centres, centres=peers.tuples(model.centroids_), names=model.classes_
+    )
     dicts, data = [dict(zip(names, values)) for values in X], cs.Dataset(X, y, names)
     named, own = cs.NearestCentroid().fit(data), cs.NearestCentroid(dist).fit(X, y)
     piped = cs.make_pipeline(cs.MinMaxScaler(), cs.NearestCentroid()).fit(X, y)
@@ -48,13 +50,13 @@ def rows(shape):
         ("`read_csv`", read, lambda: cs.read_csv(StringIO(text))),
         ("centroid `fit`", means, partial(cs.NearestCentroid().fit, X, y)),
         ("scaler `transform`", each(scale, X), partial(piped[0].transform, X)),
-        ("`predict`, Dataset", partial(plain, X), partial(named.predict, data)),
+        ("`predict`, Dataset", partial(plain, peers.tuples(X)), partial(named.predict, data)),
         (
             "`predict`, dict rows",
             lambda: plain([[r[n] for n in names] for r in dicts]),
             partial(named.predict, dicts),
         ),
-        ("`predict`, a user's metric", partial(plain, X), partial(own.predict, X)),
+        ("`predict`, a user's metric", partial(plain, peers.tuples(X)), partial(own.predict, X)),
         (
             "`predict_one`, dict rows",
             each(lambda r: plain([[r[n] for n in names]]), dicts),

@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from math import exp
 from random import Random
 
 import kdtree
@@ -30,21 +31,23 @@ def centroid(shape):
 
 
 def batch(model, asked, target=None, called=""):
-    peer = partial(peers.nearest_centres, asked, model.centroids_, model.classes_)
+    peer = partial(
+        peers.nearest_centres, *map(peers.tuples, (asked, model.centroids_)), model.classes_
+    )
     job = f"centroid `predict`, {called}{len(asked):,} x {len(asked[0])}"
     times = race(peer, partial(model.predict, asked))
     return row(f"{job}, {len(model.classes_)} classes", "`math.dist` loop", times, target)
 
 
 def search(shape):
-    for count, width in (16_000, 16), (2_000, 64), (5_000, 384):
+    for count, width in (16_000, 16), (2_000, 64), (5_000, 300):
         yield from searches(labelled(count, width, 10, shape)[0], queries(20, width, 10, shape))
 
 
 def searches(X, asked, called="", targets=True):
     units = list(map(peers.unit, X))
     for metric, name, peer, target in (
-        ("euclidean", "`math.dist` scan", partial(peers.nearest_euclidean, X), 4),
+        ("euclidean", "`math.dist` scan", partial(peers.nearest_euclidean, peers.tuples(X)), 4),
         (
             "cosine",
             "`math.dist` scan",
@@ -94,18 +97,22 @@ def knn(shape):
 
 def batches(shape):
     random = Random(0)
-    X, y = labelled(14_000, 18, 10, shape)
-    heavy = [[x / (random.random() + 0.01) ** 0.5 for x in row] for row in X]
+    centres, y = (
+        [[random.uniform(0, 10) for _ in range(18)] for _ in range(10)],
+        [n % 10 for n in range(14_000)],
+    )
+    X = [[random.gauss(x, 2.5) for x in centres[label]] for label in y]
+    heavy = [[x if at % 4 else exp(x / 2) for at, x in enumerate(row)] for row in X]
     marked = [[-9999.0 if random.random() < 0.02 else x for x in row] for row in X]
     for rows, called, target in (
         (X, "12,000 x 18", 8),
-        (heavy, "heavy tails", 4),
+        (heavy, "every fourth column `exp(x / 2)`", 4),
         (marked, "2% of cells -9999", 4),
     ):
         yield _knn_batch(rows[:12_000], y[:12_000], rows[12_000:], called, target)
     X, asked = labelled(20_000, 3, 10, shape)[0], queries(10, 3, 10, shape)
     times = race(
-        each(partial(peers.nearest_euclidean, X), asked, 5000),
+        each(partial(peers.nearest_euclidean, peers.tuples(X)), asked, 5000),
         each(cs.NeighborIndex(X).nearest, asked, 5000),
         3,
     )
@@ -127,7 +134,7 @@ def batches(shape):
 def _knn_batch(X, y, asked, called, target):
     # The peer's time is the same for every query, so a twentieth of them is timed.
     peer, ours = race(
-        each(partial(peers.nearest_euclidean, X), asked[::20], 5),
+        each(partial(peers.nearest_euclidean, peers.tuples(X)), asked[::20], 5),
         lambda: cs.KNeighborsClassifier().fit(X, y).predict(asked),
         3,
     )
@@ -140,11 +147,13 @@ def _knn_batch(X, y, asked, called, target):
 
 
 def cluster(shape):
-    for count, width, k in (20_000, 4, 8), (10_000, 16, 26):
+    for count, width, k in (20_000, 4, 8), (10_000, 18, 10), (10_000, 18, 26):
         yield _kmeans(labelled(count, width, 2 * k, shape)[0], k)
     X = labelled(5_000, 2, 10, shape)[0]
     eps = cs.suggest_eps(X)
-    times = race(partial(peers.all_neighbourhoods, X, eps), partial(cs.DBSCAN(eps).fit, X), 3)
+    times = race(
+        partial(peers.all_neighbourhoods, peers.tuples(X), eps), partial(cs.DBSCAN(eps).fit, X), 3
+    )
     small, large = (peak_mib(partial(cs.DBSCAN(1e30).fit, X[:n])) for n in (500, 2_000))
     notes = f"with all rows in reach: {small:.2f} MiB for 500 rows, {large:.2f} for 2,000"
     yield row("DBSCAN, 5,000 x 2", "all pairs by `math.dist`", times, 10, notes=notes)
@@ -153,7 +162,11 @@ def cluster(shape):
 def _kmeans(X, k, called=""):
     start = list(map(list, dict.fromkeys(map(tuple, X))))[:k]
     model = cs.KMeans(k, init=start, max_iter=20).fit(X)
-    times = race(partial(peers.lloyd, X, start, model.n_iter_), partial(model.fit, X), 3)
+    times = race(
+        partial(peers.lloyd, *map(peers.tuples, (X, start)), model.n_iter_),
+        partial(model.fit, X),
+        3,
+    )
     job = f"k-means, {called}{len(X):,} x {len(X[0])}, k = {k}, {model.n_iter_} rounds"
     return row(job, "Lloyd's by `math.dist`", times, 4)
 
@@ -164,7 +177,7 @@ def matrix(shape):
         ours = partial(cs.pairwise_distances, X)
         job = f"distance matrix, {count} x {width}"
         yield row(job, "generator expression", race(partial(peers.textbook_matrix, X), ours, 3), 6)
-        yield row(job, "`math.dist`", race(partial(peers.dist_matrix, X), ours, 3))
+        yield row(job, "`math.dist`", race(partial(peers.dist_matrix, peers.tuples(X)), ours, 3))
 
 
 def letters(shape):

@@ -1,4 +1,7 @@
-"""The best that Python does without numpy, and the textbook loops."""
+"""The best that Python does without numpy, and the textbook loops.
+
+`math.dist` would turn each list into a tuple, so it is given tuples, made before the clock starts.
+"""
 
 from heapq import nsmallest
 from itertools import repeat
@@ -6,9 +9,13 @@ from math import dist, hypot, inf, sqrt
 from operator import ne, sub
 
 
+def tuples(rows):
+    return list(map(tuple, rows))
+
+
 def unit(row):
     length = hypot(*row)
-    return [x / length for x in row]
+    return tuple([x / length for x in row])
 
 
 def smallest(distances, k):
@@ -16,7 +23,7 @@ def smallest(distances, k):
 
 
 def nearest_euclidean(rows, query, k):
-    return smallest(list(map(dist, repeat(query), rows)), k)
+    return smallest(list(map(dist, repeat(tuple(query)), rows)), k)
 
 
 def nearest_manhattan(rows, query, k):
@@ -45,7 +52,7 @@ def lloyd(rows, centres, rounds):
         for row, group in zip(rows, nearest_centres(rows, centres, groups)):
             group.append(row)
         centres = [
-            [sum(column) / len(group) for column in zip(*group)] or centre
+            tuple([sum(column) / len(group) for column in zip(*group)]) or centre
             for group, centre in zip(groups, centres)
         ]
     return centres

@@ -3,7 +3,10 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -19,15 +22,6 @@ table = pandas.read_csv(sys.argv[1], header=None)
 model = NearestCentroid().fit(table.iloc[:, :-1].to_numpy(), table.iloc[:, -1])
 print(model.predict([[5.1, 3.4, 1.5, 0.2]]) if "iris" in sys.argv[1] else model.centroids_)
 """
-# A child's own peak is read from Linux, because getrusage counts its parent's memory too.
-MEASURED = """
-import sys
-from centroidsim.cli import main
-main(sys.argv[1:])
-print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-"""
-
-
 KNN_PEER = """
 import sys, pandas
 from sklearn.neighbors import KNeighborsClassifier
@@ -63,20 +57,21 @@ from sklearn.preprocessing import StandardScaler
 rows = StandardScaler().fit_transform(pandas.read_csv(sys.argv[1], header=None).iloc[:, :-1])
 print(LocalOutlierFactor(5).fit(rows).negative_outlier_factor_.argsort()[:10])
 """
+TO_THE_END = partial(subprocess.run, check=True, capture_output=True)
 PANDAS = "pandas + scikit-learn"
 
 
-def job(folder, *args):
+def job(folder, *args, start=TO_THE_END):
     """A function that runs Python with these arguments."""
     # An installed package has its bytecode ready, so the checkout gets a cache for it too.
+    cache = os.environ.get("PYTHONPYCACHEPREFIX", str(folder))
     env = {
         **os.environ,
-        "PYTHONPYCACHEPREFIX": str(folder),
+        "PYTHONPYCACHEPREFIX": cache,
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONUNBUFFERED": "",
     }
-    command = [sys.executable, *map(str, args)]
-    return lambda: subprocess.run(command, cwd=ROOT, env=env, check=True, capture_output=True)
+    return partial(start, [sys.executable, *map(str, args)], cwd=ROOT, env=env)
 
 
 def ours(folder, *args):
@@ -84,7 +79,19 @@ def ours(folder, *args):
 
 
 def peak_mib(folder, *args):
-    return int(job(folder, "-c", MEASURED, *args)().stdout.split()[-1]) / 1024
+    """The most memory of a command and its workers together. Pages that they share count once."""
+    args = args if args[0] == "-c" else ("-m", "centroidsim", *args)
+    quietly = partial(subprocess.Popen, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process, peak = job(folder, *args, start=quietly)(), 0
+    while process.poll() is None:
+        with suppress(OSError, IndexError):
+            workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            sizes = (
+                Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in (process.pid, *workers)
+            )
+            peak = max(peak, sum(int(text.split("Pss:")[1].split()[0]) for text in sizes))
+        time.sleep(0.005)
+    return peak / 1024
 
 
 def rows(shape):
@@ -195,10 +202,26 @@ def jobs(shape):
 def answers(shape):
     with TemporaryDirectory() as folder:
         path, model, monitor, svg = (Path(folder, n) for n in ("a.csv", "a", "b", "a.svg"))
-        _write(path, 20_000, 10, shape)
+        X, y = labelled(48_000, 8, 5, shape)
+        path.write_text("".join(",".join(f"{x:.4f}" for x in v) + f",k{c}\n" for v, c in zip(X, y)))
         times = race(job(folder, "-c", OUTLIER_PEER, path), ours(folder, "outliers", path), 2)
         notes = f"{peak_mib(folder, 'outliers', path):.0f} MiB"
-        yield row("`outliers`, 20,000 x 10", "`LocalOutlierFactor`", times, None, notes=notes)
+        yield row("`outliers`, 48,000 x 8", "`LocalOutlierFactor`", times, 1, notes=notes)
+        X, _ = labelled(1500, 8, 1500, shape)
+        noise = Random(0)
+        lines = (
+            [*(f"{noise.gauss(3 * x, 0.5):.4f}" for x in v), f"k{n}"]
+            for n, v in enumerate(X)
+            for _ in range(8)
+        )
+        path.write_text("".join(",".join(line) + "\n" for line in lines))
+        fit = "fit", path, "-o", model
+        notes = f"{peak_mib(folder, *fit):.0f} MiB (target 150)"
+        yield (
+            f"| `fit`, 1,500 classes of 8 rows | | | {duration(seconds(ours(folder, *fit)))} | "
+            f"| | {notes} |"
+        )
+        _write(path, 20_000, 10, shape)
         ours(folder, "fit", path, "-o", model)()
         unlabelled = ["--label", "none", "--ignore", "10"]
         for called, command in (
@@ -213,8 +236,8 @@ def answers(shape):
             ("export MONITOR", ["export", monitor, "--language", "c"]),
             ("fit --max-bytes 2048", ["fit", path, "--max-bytes", 2048, "-o", model]),
         ):
-            time, peak = seconds(ours(folder, *command)), peak_mib(folder, *command)
-            yield f"| `{called}`, 20,000 x 10 | | | {duration(time)} | | | {peak:.0f} MiB |"
+            took, peak = seconds(ours(folder, *command)), peak_mib(folder, *command)
+            yield f"| `{called}`, 20,000 x 10 | | | {duration(took)} | | | {peak:.0f} MiB |"
 
 
 def _write(path, count, width, shape, gaps=0.0):

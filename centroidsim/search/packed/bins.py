@@ -5,13 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
-from math import ulp
+from math import frexp, ldexp, ulp
+from operator import mul
 from typing import Any
 
-from ...formulas import manhattan, squared_euclidean
-from ...unrolled import sums_over
-
-MOST_BINS = 128
+MOST_BINS, _ZONES_IN_A_DISTANCE = 128, 32
 _SECOND_BYTE = bytes(128 | byte for byte in range(256))
 
 
@@ -19,28 +17,37 @@ class Bins:
     """`numbers` holds each row's bin."""
 
     def __init__(self, numbers: bytes) -> None:
+        self.numbers, self.bytes_packed = numbers, 0
         # Each row has two bytes, which one table turns into the two halves of a 16-bit lane.
         self._cells = bytearray(2 * len(numbers))
         self._cells[::2], self._cells[1::2] = numbers, numbers.translate(_SECOND_BYTE)
 
-    def lanes(self, values: Sequence[int]) -> int:
-        """One integer that has, in each row's lane, the value for that row's bin."""
-        halves = struct.pack(f"<{len(values)}H", *values).ljust(2 * MOST_BINS, b"\0")
-        return int.from_bytes(self._cells.translate(halves[::2] + halves[1::2]), "little")
+    def lanes(self, table: bytes, start: int = 0, stop: int | None = None) -> int:
+        """One integer that has, in the lane of each of these rows, the table's value
+        for its bin."""
+        cells = self._cells[2 * start : stop and 2 * stop]
+        self.bytes_packed += len(cells)
+        return int.from_bytes(cells.translate(table), "little")
 
-    def zone(self, cell: Any) -> Any:
-        """What a query's terms are remembered by. Queries in one zone share their bounds."""
+    def zone(self, cell: Any, scale: float) -> Any:
+        """What a query's terms are remembered by. Queries in one zone share their bounds.
+
+        Its neighbours are about `scale` times as far off as usual.
+        """
         raise NotImplementedError
 
     def bounds(self, zone: Any) -> list[float]:
         """For each bin, the least term that one of its rows can have with a query in the zone."""
         raise NotImplementedError
 
-    def packed(self, zone: Any, unit: float, cap: int) -> tuple[int, float]:
-        """The rows' bounds in whole units of at most `cap`, above a base that all of them share."""
+    def rounded(self, zone: Any, unit: float, cap: int) -> tuple[list[int], float]:
+        """The bins' bounds in whole units of at most `cap`, above a base that all of them share."""
         bounds = self.bounds(zone)
         base = min(min(bounds), 1e200)
-        return self.lanes([int(x) if (x := (b - base) / unit) < cap else cap for b in bounds]), base
+        most = base + cap * unit
+        return [
+            int((b - base) / unit) if b < most else cap if b > base else 0 for b in bounds
+        ], base
 
 
 class NumberBins(Bins):
@@ -51,23 +58,30 @@ class NumberBins(Bins):
         self._lows = distinct if len(distinct) <= bins else _edges(distinct, bins)
         starts = [bisect_left(distinct, low) for low in self._lows[1:]]
         self._highs = [distinct[start - 1] for start in (*starts, len(distinct))]
-        self._formula = squared_euclidean if power == 2 else manhattan
-        # A bin that is wide beside the usual distance would give its queries useless bounds.
-        self._widest = usual ** (1 / power) / 4
+        self._power = power
+        self._usual = usual ** (1 / power)
         super().__init__(bytes(map(bisect_right, repeat(self._lows[1:]), column)))
 
-    def zone(self, cell: float) -> tuple[float, float]:
+    def zone(self, cell: float, scale: float) -> tuple[float, float]:
         at = bisect_right(self._lows, cell) - 1
-        low, high = self._lows[at], self._highs[at]
-        return (low, high) if low <= cell <= high and high - low <= self._widest else (cell, cell)
+        low, high, usual = self._lows[at], self._highs[at], self._usual * scale
+        width, is_inside = usual / _ZONES_IN_A_DISTANCE, low <= cell <= high
+        if is_inside and (width <= high - low <= usual / 4 or (low == high and scale <= 1)):
+            return low, high
+        # Where rows are few or a bin is wide, the bounds are loose anyway, so a zone may
+        # be wide too.
+        following = self._lows[(at + 1) % len(self._lows)]
+        room = high - low if is_inside else min(abs(cell - high), abs(cell - following))
+        width = ldexp(0.5, frexp(max(width, room / 2))[1])
+        start = cell - cell % width
+        return (start, start + width) if start <= cell <= start + width else (cell, cell)
 
     def bounds(self, zone: tuple[float, float]) -> list[float]:
         start, end = zone
-        apart = [
-            low - end if low > end else start - high if high < start else 0.0
-            for low, high in zip(self._lows, self._highs)
-        ]
-        return sums_over(self._formula, (0.0,), list(zip(apart)))
+        below, above = bisect_left(self._highs, start), bisect_right(self._lows, end)
+        apart = [start - high for high in self._highs[:below]] + [0.0] * (above - below)
+        apart += [low - end for low in self._lows[above:]]
+        return list(map(mul, apart, apart)) if self._power == 2 else apart
 
 
 class CategoryBins(Bins):
@@ -79,7 +93,7 @@ class CategoryBins(Bins):
         self._mismatch = mismatch
         super().__init__(bytes(map(self._numbers.get, column, repeat(len(common)))))
 
-    def zone(self, cell: Any) -> int:
+    def zone(self, cell: Any, scale: float) -> int:
         try:
             return self._numbers.get(cell, len(self._numbers))
         except TypeError:
@@ -87,6 +101,12 @@ class CategoryBins(Bins):
 
     def bounds(self, zone: int) -> list[float]:
         return [self._mismatch * (at != zone) for at in range(len(self._numbers) + 1)]
+
+
+def table_of(values: Sequence[int]) -> bytes:
+    """What turns each bin's two bytes into the halves of its 16-bit value."""
+    halves = struct.pack(f"<{len(values)}H", *values).ljust(2 * MOST_BINS, b"\0")
+    return halves[::2] + halves[1::2]
 
 
 def _edges(distinct: list[float], bins: int) -> list[float]:

@@ -12,7 +12,7 @@ from operator import add
 from typing import NamedTuple
 
 from ...data.columns import pick
-from .bins import MOST_BINS, Bins
+from .bins import MOST_BINS, Bins, table_of
 from .lanes import TOP_BIT, lanes_of, places_of_byte
 
 _LARGEST_SUM = 30_000
@@ -82,7 +82,9 @@ class _Rounded(Bins):
 
     def terms(self, level: int) -> int:
         """Every row's difference from a level, in lanes."""
-        return self.lanes(self._apart[level:0:-1] + self._apart[: len(self._apart) - level])
+        return self.lanes(
+            table_of(self._apart[level:0:-1] + self._apart[: len(self._apart) - level])
+        )
 
 
 def _smallest(total: int, size: int, k: int, ones: int) -> Nearby:

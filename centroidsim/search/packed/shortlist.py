@@ -15,6 +15,15 @@ def cosine_rounding(width: int) -> float:
     return (width + 8) * 2.0**-50
 
 
+def straight_line(family: str, distance: float) -> float:
+    """How far apart the packed points are when a metric gives `distance`."""
+    if family == "cosine":
+        return sqrt(2 * distance)
+    if family == "angle":
+        return 2 * sin(min(distance, pi) / 2)
+    return distance
+
+
 class PackedScan:
     """Euclidean and Manhattan search. Cosine and angle rank as Euclidean on unit rows."""
 
@@ -45,7 +54,7 @@ class PackedScan:
         """The rows no farther than `radius`."""
         try:
             estimate = self._estimate(query)
-            limit = estimate.highest_score(self._straight_line(radius) / self._grid.step)
+            limit = estimate.highest_score(straight_line(self._family, radius) / self._grid.step)
             shortlist = self._with_off_grid(self._scoring_at_most(estimate, limit))
         except CannotPack:
             shortlist = None
@@ -90,11 +99,3 @@ class PackedScan:
 
     def _with_off_grid(self, rows: list[int]) -> list[int]:
         return sorted(rows + self._off_grid) if self._off_grid else rows
-
-    def _straight_line(self, distance: float) -> float:
-        """How far apart the packed points are when the metric gives `distance`."""
-        if self._family == "cosine":
-            return sqrt(2 * distance)
-        if self._family == "angle":
-            return 2 * sin(min(distance, pi) / 2)
-        return distance

@@ -1,0 +1,1 @@
+"""Vectors that are kept in a file."""
