@@ -8,6 +8,7 @@ import re
 import tarfile
 from base64 import urlsafe_b64encode
 from configparser import ConfigParser
+from gzip import GzipFile
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -20,6 +21,18 @@ VERSION = re.findall(
 NAME = f"centroidsim-{VERSION}"
 _SOURCES = "centroidsim tests examples docs .build .ci README.md LICENSE setup.cfg pyproject.toml"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: centroidsim\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_FINDER = """\
+import sys
+from importlib.machinery import PathFinder
+
+
+class Finder:
+    def find_spec(name, path=None, target=None):
+        return PathFinder.find_spec(name, [{!r}]) if name == "centroidsim" else None
+
+
+sys.meta_path.append(Finder)
+"""
 # A fixed date makes each build the same, byte for byte.
 _DATE, _SECONDS = (2020, 1, 1, 0, 0, 0), 1577836800
 
@@ -33,12 +46,19 @@ def build_wheel(
 def build_editable(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
-    return _wheel(wheel_directory, {"centroidsim.pth": bytes(ROOT)})
+    # The checkout itself must stay off the path, or `tests` could be imported from anywhere.
+    finder = _FINDER.format(str(ROOT)).encode()
+    return _wheel(
+        wheel_directory, {"centroidsim.pth": b"import _centroidsim\n", "_centroidsim.py": finder}
+    )
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     files = {**files_in(*_SOURCES.split()), "PKG-INFO": _metadata().encode()}
-    with tarfile.open(Path(sdist_directory, f"{NAME}.tar.gz"), "w:gz") as archive:
+    with (
+        GzipFile(Path(sdist_directory, f"{NAME}.tar.gz"), "wb", mtime=_SECONDS) as packed,
+        tarfile.open(fileobj=packed, mode="w") as archive,
+    ):
         for name, data in files.items():
             entry = tarfile.TarInfo(f"{NAME}/{name}")
             entry.size, entry.mtime = len(data), _SECONDS
@@ -76,11 +96,12 @@ def _settings() -> ConfigParser:
 def _metadata() -> str:
     about, python = _settings()["metadata"], _settings()["options"]["python_requires"]
     fields = [
-        "Metadata-Version: 2.1",
+        "Metadata-Version: 2.4",
         f"Name: {about['name']}",
         f"Version: {VERSION}",
         f"Summary: {about['description']}",
-        f"License: {about['license']}",
+        f"License-Expression: {about['license']}",
+        "License-File: LICENSE",
         *(f"Classifier: {line}" for line in about["classifiers"].strip().splitlines()),
         f"Requires-Python: {python}",
         "Description-Content-Type: text/markdown",
@@ -101,7 +122,8 @@ def _wheel(folder: str, files: dict[str, bytes]) -> str:
         "WHEEL": _WHEEL,
         "entry_points.txt": f"[console_scripts]{scripts}\n",
     }
-    about = {**{name: text.encode() for name, text in texts.items()}, **files_in("LICENSE")}
+    about = {name: text.encode() for name, text in texts.items()}
+    about["licenses/LICENSE"] = (ROOT / "LICENSE").read_bytes()
     files = {**files, **{f"{NAME}.dist-info/{name}": data for name, data in about.items()}}
     record, wheel = f"{NAME}.dist-info/RECORD", f"{NAME}-py3-none-any.whl"
     lines = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]

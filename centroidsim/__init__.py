@@ -40,6 +40,7 @@ _MODULES = {
     "plot.figure": "Figure",
     "plot.heat": "heatmap",
     "plot.points": "kdtree_plot neighbors_plot scatter",
+    "plot.regions": "decision_plot",
     "plot.results": "confusion_plot reason_plot score_plot",
     "reading.functions": "iter_csv read_csv",
     "samples": "load_iris load_penguins",
@@ -117,6 +118,7 @@ if TYPE_CHECKING:
     from .plot.points import kdtree_plot as kdtree_plot
     from .plot.points import neighbors_plot as neighbors_plot
     from .plot.points import scatter as scatter
+    from .plot.regions import decision_plot as decision_plot
     from .plot.results import confusion_plot as confusion_plot
     from .plot.results import reason_plot as reason_plot
     from .plot.results import score_plot as score_plot

@@ -21,6 +21,28 @@ class Packages(Case):
         wanted = "tests/__init__.py tests/saved_models/v1/knn.json examples/iris.py docs/api.md"
         self.assertLessEqual({*wanted.split(), ".build/backend.py", "PKG-INFO"}, names)
 
+    def test_the_source_package_is_the_same_at_any_time_and_names_its_licence(self):
+        path = self.here / self.backend.build_sdist(self.here)
+        first = path.read_bytes()
+        with mock.patch("time.time", return_value=2e9):
+            self.backend.build_sdist(self.here)
+        self.assertEqual(path.read_bytes(), first)
+        with tarfile.open(path) as archive:
+            about = archive.extractfile(f"{self.backend.NAME}/PKG-INFO").read()
+        found = need("packaging.metadata").Metadata.from_email(about)
+        self.assertEqual((found.license_expression, found.license_files), ("MIT", ["LICENSE"]))
+
+    def test_an_editable_install_gives_only_the_package(self):
+        with ZipFile(self.here / self.backend.build_editable(self.here)) as wheel:
+            wheel.extractall(self.here)
+        script = (
+            "import site; site.addsitedir('.'); import centroidsim as cs; print(cs.__file__); "
+            "import examples"
+        )
+        done = python("-I", "-S", "-c", script, cwd=self.here)
+        self.assertEqual(done.stdout.strip(), str(ROOT / "centroidsim" / "__init__.py"))
+        self.assertIn("No module named 'examples'", done.stderr)
+
     def test_the_packages_page_has_no_link_that_leads_nowhere(self):
         render = need("readme_renderer.markdown").render
         with ZipFile(self.here / self.backend.build_wheel(self.here)) as wheel:

@@ -8,9 +8,48 @@ from .. import formulas
 from ..classroom import nearest_centroid
 from ..data.cells import Row
 from ..data.columns import pick
+from ..data.labels import grouped
+from ..workflows.classifying import Classified
 
 
-def show_work(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> Iterator[str]:
+def show_work(result: Classified, at: int) -> Iterator[str]:
+    """The lines of arithmetic for the vector at this place."""
+    if result.averages:
+        return _to_averages(result.queries[at], result.averages, result.classes)
+    return _to_neighbors(result, at)
+
+
+def _to_neighbors(result: Classified, at: int) -> Iterator[str]:
+    """Lines that go from each metric's nearest rows, through their distances, to the vote."""
+    for metric, verdict in result.verdicts[at].items():
+        if not (voters := result.voters(metric, at)):
+            continue
+        model = result.models[metric].fitted_model()
+        query = model.points(model.table([result.queries[at]]))[0]
+        yield ""
+        yield f"the {len(voters)} nearest rows by {metric}:"
+        for row, point, label, distance, _ in voters:
+            yield f"  row {row}, {label}: {_distance(metric, query, point, distance)}"
+        yield "the vote:"
+        for label, votes in grouped((v.vote for v in voters), (v.label for v in voters)).items():
+            yield f"  {label}: {_sum('{0}', votes)}" + f" = {sum(votes):.6g}" * (len(votes) > 1)
+        is_tied = list(verdict.values.values()).count(verdict.values[verdict.winner]) > 1
+        yield (
+            f"  {verdict.winner} wins"
+            + ", since it has the nearest row of those that tie" * is_tied
+        )
+
+
+def _distance(metric: str, q: Row, row: Row, distance: float) -> str:
+    if metric == "angle":
+        lengths = f"{formulas.safe_norm(q):.6g} * {formulas.safe_norm(row):.6g}"
+        return f"acos({formulas.dot(q, row):.6g} / ({lengths})) = {degrees(distance):.3f} degrees"
+    if metric == "euclidean":
+        return f"sqrt({_sum('({0} - {1})^2', q, row)}) = {distance:.6g}"
+    return f"{_sum('|{0} - {1}|', q, row)} = " * (metric == "manhattan") + f"{distance:.6g}"
+
+
+def _to_averages(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> Iterator[str]:
     """Lines that go from the query q and each class average c to the three distances."""
     kept = [at for at, value in enumerate(query) if value is not None]
     query, centroids = pick(query, kept), [pick(centroid, kept) for centroid in centroids]

@@ -9,7 +9,7 @@ from typing import Any
 lazy import json
 
 from ..data.columns import distinct_names
-from ..data.notation import is_formula
+from ..data.notation import disarmed
 from ..support.text import columns_taken, figure, padded, printable
 from .terminal import progress_line, remark
 
@@ -149,6 +149,6 @@ def _csv_cell(cell: Any) -> str:
     if not text.isprintable():
         lines = text.replace("\r\n", "\n").split("\n")
         text = "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
-    text = "'" + text if is_formula(text) else text
+    text = disarmed(text)
     needs_quotes = "," in text or '"' in text or "\n" in text
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text

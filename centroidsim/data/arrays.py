@@ -57,6 +57,19 @@ def values_in_kind[F: Callable[..., Any]](method: F) -> F:
     return cast(F, answering)
 
 
+def refuse_swapped(X: Any, y: Any) -> None:
+    """Refuse labels that stand where the rows should, with the rows in the labels' place."""
+
+    def shape_of(value: Any) -> tuple[int, ...]:
+        if type(value) is list and value:
+            return (len(value), len(value[0])) if type(value[0]) in (list, dict) else (len(value),)
+        return tuple(getattr(value, "shape", ()))
+
+    is_flat = type(X) is not list or (X and isinstance(X[0], (str, int, float)))
+    if is_flat and len(shape_of(X)) == 1 and shape_of(y)[1:] > (is_array(y),):
+        raise CentroidsimError("X and y are swapped", "give the rows first, as in fit(X, y)")
+
+
 def notes_arrays[F: Callable[..., Any]](fit: F) -> F:
     """Have a method that fits note whether it was given arrays, for `classes_` and `labels_`."""
 
@@ -66,6 +79,7 @@ def notes_arrays[F: Callable[..., Any]](fit: F) -> F:
             raise CentroidsimError(
                 "the model's name needs brackets, as in NearestCentroid().fit(X, y)"
             )
+        refuse_swapped(X, y)
         fitted = fit(model, X, y, *args, **kwargs)
         model.note_arrays(is_array(X) or is_array(y))
         return fitted

@@ -14,8 +14,8 @@ from .cells import as_list, gaps_as_none, is_gap, is_hashable, to_builtin
 
 def check_labels(y: Any, count: int | None = None, *, gaps: bool = False) -> list[Any]:
     """A checked copy of `count` labels. With `gaps`, None may stand for no label or no answer."""
-    if hasattr(y, "columns") and hasattr(y, "values"):
-        y = y.values
+    if hasattr(y, "columns") and getattr(y, "shape", ())[1:] == (1,):
+        y = y.iloc[:, 0] if hasattr(y, "iloc") else y[getattr(y, "column_names", y.columns)[0]]
     labels = as_list(y, "the labels", "a list with one label for each row")
     if count is not None and len(labels) != count:
         raise CentroidsimError(f"got {counted(len(labels), 'label')} for {counted(count, 'row')}")

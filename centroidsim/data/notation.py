@@ -12,6 +12,9 @@ from .schema import Schema
 # The minus sign, and the full-width marks of East Asian keyboards.
 _ASCII_MARKS = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
 _GROUP_MARKS = " '\u2019\u00a0\u2009\u202f"
+_SIGNS = "=+-@\uff1d\uff0b\uff0d\uff20"
+# A spreadsheet that expects semicolons or tabs starts a new cell after any of these.
+_BREAK = r"([;\t\n])"
 _NUMBER = (
     r"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}([{groups}])\d{{3}}(?:\1\d{{3}})*)(?:[{decimal}]\d*)?"
     r"|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
@@ -116,14 +119,25 @@ def decimal_for(cells: Sequence[str], delimiter: str, trained: Schema) -> str | 
 
 def is_formula(cell: str) -> bool:
     """Whether a spreadsheet would run a cell. It would not run a number, or signs alone."""
-    text = cell.lstrip()
-    return text[:1] in ("=", "+", "-", "@") and bool(text.strip("=+-@ ")) and not is_number(text)
+    text = cell.lstrip().lstrip('" ')
+    return (
+        bool(text) and text[0] in _SIGNS and bool(text.strip(_SIGNS + " ")) and not is_number(text)
+    )
+
+
+def disarmed(cell: str) -> str:
+    """A cell with a ' before each formula, even one that only another delimiter would lay bare."""
+    first, *rest = re.split(_BREAK, cell) if ";" in cell or not cell.isprintable() else [cell]
+    return "'" * is_formula(cell) + first + "".join("'" * is_formula(part) + part for part in rest)
 
 
 def plain_text(cell: str) -> str:
-    """Text without outer spaces or the ' that kept it from running, with its accents composed."""
+    """Text without outer spaces or any ' that `disarmed` it, with its accents composed."""
     text = cell.strip()
-    return normalize("NFC", text[1:].strip() if text[:1] == "'" and is_formula(text[1:]) else text)
+    if "'" in text:
+        first, *rest = re.split(_BREAK, text[text[0] == "'" and is_formula(text[1:]) :])
+        text = (first + "".join(p[p[:1] == "'" and is_formula(p[1:]) :] for p in rest)).strip()
+    return normalize("NFC", text)
 
 
 def value_of(text: str) -> str | int:

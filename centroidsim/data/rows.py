@@ -160,11 +160,17 @@ def _in_order_of_names(
     return found, names
 
 
-def _columns_in_words(like: Columns) -> str:
+def _columns_in_words(like: Columns, row: Row) -> str:
     """The end of a message about a row of the wrong width."""
-    has_categories = like.source and 0 < len(like.source.text) < like.width
-    hint = "; a Dataset's X leaves out its categories, so use with_categories().X"
-    return (f" ({listing(like.names)})" if like.names else "") + (hint if has_categories else "")
+    words = f" ({listing(like.names)})" if like.names else ""
+    if like.source and 0 < len(like.source.text) < like.width:
+        return f"{words}; a Dataset's X leaves out its categories, so use with_categories().X"
+    if sum(not isinstance(cell, str) for cell in row) == like.width:
+        return (
+            f"{words}; a Dataset's X has only the numbers, so leave out the row's text, or fit "
+            "AutoClassifier on the Dataset itself"
+        )
+    return words
 
 
 def _check_widths(
@@ -180,5 +186,5 @@ def _check_widths(
         at = next(at for at, row in enumerate(rows) if len(row) != width)
         raise CentroidsimError(
             f"{where(at)} has {counted(len(rows[at]), 'value')}, but {against} {width}"
-            + (_columns_in_words(like) if like else "")
+            + (_columns_in_words(like, rows[at]) if like else "")
         )

@@ -3,6 +3,7 @@
 import sys
 from _thread import allocate_lock
 from collections.abc import Callable, Iterable, Sequence
+from types import CodeType
 from typing import Any, Self
 
 lazy from sklearn.utils import (
@@ -22,6 +23,7 @@ from ..data.schema import Schema
 from ..errors import CentroidsimError, brief, check_count, listing
 from ..metrics import Metric
 from ..support.records import Record
+lazy from ..support.randomness import is_random_state
 
 # Adding rows reads a model's state and then replaces it, so two threads must take turns. The rows
 # are read before the lock is taken, because a user's iterator may itself use a model.
@@ -45,11 +47,15 @@ class Estimator:
     n_features_in_: int
     feature_names_in_: list[str] | None
 
+    def __new__(cls, *args: Any, **params: Any) -> Self:
+        if "k" in params and "k" not in (names := _parameters_of(cls)):
+            for name in {"n_neighbors", "n_clusters"}.intersection(names):
+                raise TypeError(f"{cls.__name__} calls k {name}; write {name}={brief(params['k'])}")
+        return super().__new__(cls)
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments."""
-        code = type(self).__init__.__code__
-        names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in _parameters_of(type(self))}
 
     def set_params(self, **params: Any) -> Self:
         """Change constructor arguments. Fit again afterwards."""
@@ -138,6 +144,8 @@ class Estimator:
         params = Record(self.get_params())
         # How many processes to use is a matter for the machine that loads the model.
         params.pop("n_jobs", None)
+        if is_random_state(params.get("random_state")):
+            params["random_state"] = None
         return params
 
     def _state(self) -> Record:
@@ -161,6 +169,11 @@ class Estimator:
             raise CentroidsimError(
                 f"{type(self).__name__} has no parameter {name!r}; it has {listing(known)}"
             )
+
+
+def _parameters_of(kind: Any) -> tuple[str, ...]:
+    code: CodeType = kind.__init__.__code__
+    return code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
 
 
 def clone[M: Estimator](model: M) -> M:

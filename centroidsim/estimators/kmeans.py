@@ -13,7 +13,7 @@ from ..core.memory import Centers, categories_in
 from ..core.model import Model
 from ..data.arrays import notes_arrays
 from ..data.cells import Row
-from ..data.checks import check_table
+from ..data.checks import check_table, rows_with_values
 from ..data.columns import Columns, pick, placed
 from ..data.items import unboxed
 from ..data.labels import grouped, sort
@@ -97,6 +97,13 @@ class KMeans(Clusterer):
         for row, label in zip(weightless, model.outcome(data.share(weightless)).predictions):
             labels[row] = label
         return self.hold(model, _clusters=labels, inertia_=best.inertia, n_iter_=best.rounds)
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The inertia of these rows, negated so that higher is better. `y` is ignored."""
+        model, data = self.fitted_model(), self._table(X)
+        weights, rows = check_weights(sample_weight, len(data)), rows_with_values(data)
+        distances = pick(model.outcome(data).distances, rows)
+        return -fsum(model.space.metric.costs(distances, weights=weights and pick(weights, rows)))
 
     @property
     def cluster_centers_(self) -> list[list[Any]]:

@@ -107,6 +107,7 @@ class KNeighborsRegressor(_Knn, Regressor):
         self.trend = trend
         self.n_jobs = n_jobs
 
+    @notes_arrays
     def fit(self, X: Any, y: Any = None, *, fold: Fold | None = None) -> KNeighborsRegressor:
         """Keep and index the rows. Any trend is learned from `fold`, if that is given."""
         share, trend = check_number("trend", self.trend), None

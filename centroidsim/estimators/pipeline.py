@@ -7,7 +7,7 @@ from typing import Any, cast
 lazy from inspect import signature
 
 from ..core.model import Model
-from ..data.arrays import is_array, labels_array, values_array
+from ..data.arrays import is_array, labels_array, refuse_swapped, values_array
 from ..data.cells import ANY, AS_WRITTEN, RECORDINGS, CellRule
 from ..data.checks import as_dataset, check_table, rows_for
 from ..data.columns import Columns, pick
@@ -99,6 +99,7 @@ class Pipeline(Estimator):
 
         `sample_weight` goes to every step that takes it, and `name__sample_weight` to one.
         """
+        refuse_swapped(X, y)
         self._fit_with("fit", X, y, **weights)
         return self
 

@@ -1,16 +1,17 @@
 """A pair of axes with markers on them, and a legend beside them."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .figure import INK, LINE, Figure, framed, line, text, text_width
-from .scales import COLOURS, Scale
+from .figure import INK, LINE, Figure, coloured_cells, framed, line, text, text_width
+from .scales import COLOURS, Scale, pale
 
 Point = Sequence[float]
 
 _WIDTH, _HEIGHT = 520, 400
 _LEGEND_ROWS, _LEGEND_ROOM, _LEGEND_LINE = 22, 190, 18
+_CELL, _NAME_ROOM, _NAME_FONT = 5, 120, 11
 
 # Each shape is a path that starts from the point it marks.
 _CIRCLE = "m-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0-6.4 0"
@@ -63,7 +64,7 @@ class Chart:
         y_ticks = self._y.ticks()
         overhang = max(text_width(label) for _, label in x_ticks or [(0, "")]) / 2
         self._left = max(overhang, LINE + 14 + max(text_width(label) for _, label in y_ticks))
-        self._legend: list[tuple[Style, object]] = []
+        self._legend: list[tuple[Style, object, Sequence[str]]] = []
         left, right = self._left, self._left + _WIDTH
         self._legend_left = right + 24
         self._least_width = right + overhang
@@ -81,11 +82,13 @@ class Chart:
             text(10, _HEIGHT / 2, y_name, "middle", room=_HEIGHT, upright=True),
         ]
 
-    def add(self, points: Sequence[Point], style: Style, name: object) -> None:
-        """Draw points, and name them in the legend."""
+    def add(
+        self, points: Sequence[Point], style: Style, name: object, details: Sequence[str] = ()
+    ) -> None:
+        """Draw points, and name them in the legend, with any lines of details below the name."""
         if points:
             self._parts.append(_markers([self._place(point) for point in points], style))
-            self._legend.append((style, name))
+            self._legend.append((style, name, details))
 
     def join(self, start: Point, ends: Sequence[Point]) -> None:
         """Draw a line from one point to each of the others."""
@@ -96,43 +99,64 @@ class Chart:
         places = list(map(self._place, points))
         self._parts += [line(*start, *end, colour) for start, end in itertools.pairwise(places)]
 
+    def shade(self, classes_at: Callable[[list[Point]], list[int]]) -> None:
+        """Colour the ground by the number of the class at each place. -1 leaves it white."""
+        across, down = self._x.middles(_WIDTH // _CELL), self._y.middles(_HEIGHT // _CELL)
+        found = classes_at([(x, y) for y in reversed(down) for x in across])
+        self._parts[:0] = coloured_cells(
+            list(itertools.batched(found, len(across))),
+            lambda number: "#fff" if number < 0 else pale(COLOURS[number % len(COLOURS)]),
+            self._left,
+            (_WIDTH, _HEIGHT),
+        )
+
     def label(self, points: Sequence[Point], names: Sequence[object]) -> None:
-        """Write a name beside each point. A name that would cover another moves down."""
-        taken: list[tuple[float, float]] = []
-        for (x, y), name in sorted(
-            zip(map(self._place, points), map(str, names)), key=lambda p: p[0][1]
-        ):
-            while any(abs(x - a) < 90 and abs(y - b) < 12 for a, b in taken):
-                y += 12
-            taken.append((x, y))
-            is_right = x > self._left + _WIDTH - 130
-            self._parts.append(
-                text(
-                    x - 10 if is_right else x + 10,
-                    y - 4,
-                    name,
-                    "end" if is_right else "start",
-                    room=120,
-                    size=11,
-                )
-            )
+        """Write each name in the free place nearest to its point, with a line to it if
+        that is far."""
+        places = list(map(self._place, points))
+        taken = [(x - 4, x + 4, y + 2) for x, y in places]
+        heights = [
+            side * step * (_NAME_FONT + 3)
+            for step in range(_HEIGHT // _NAME_FONT)
+            for side in (-1, 1)
+        ]
+        for (x, y), name in zip(places, names):
+            width = min(_NAME_ROOM, text_width(name, _NAME_FONT))
+            for rise, left in itertools.product(heights, (x + 10, x - 10 - width)) if width else ():
+                right, base = left + width, y + 4 + rise
+                is_inside = self._left < left < self._left + _WIDTH - width and 10 < base < _HEIGHT
+                if is_inside and not any(
+                    left < b and a < right and abs(base - at) < _NAME_FONT + 2 for a, b, at in taken
+                ):
+                    taken.append((left, right, base))
+                    near, anchor = (left, "start") if left > x else (right, "end")
+                    self._parts += [line(x, y, near, base - 4, "#999")] if rise else []
+                    self._parts.append(
+                        text(near, base, name, anchor, room=_NAME_ROOM, size=_NAME_FONT)
+                    )
+                    break
 
     def finish(self, title: str | None, notes: Sequence[str]) -> Figure:
         """The picture, with its legend."""
-        entries: list[tuple[Style | None, object]] = [e for e in self._legend if not e[0].special]
-        specials = [entry for entry in self._legend if entry[0].special]
+        entries: list[tuple[Style | None, object]] = []
+        specials = [(style, name) for style, name, _ in self._legend if style.special]
         room = 2 * _LEGEND_ROWS - len(specials)
+        most = room // len(self._legend) - 1 if self._legend else 0
+        for style, name, details in self._legend:
+            if not style.special:
+                entries += [(style, name), *((None, words) for words in details[: max(0, most)])]
         if len(entries) > room:
             entries[room - 1 :] = [(None, f"and {len(entries) - room + 1:,} more")]
         entries += specials
         parts, left = list(self._parts), self._legend_left
+        widest = _LEGEND_ROOM * (2 if any(details for _, _, details in self._legend) else 1)
         for start in range(0, len(entries), _LEGEND_ROWS):
             column = entries[start : start + _LEGEND_ROWS]
-            for row, (style, name) in enumerate(column):
+            for row, (marker, name) in enumerate(column):
                 top = 8 + row * _LEGEND_LINE
-                parts += [_markers([(left, top)], style)] if style else []
-                parts.append(text(left + 14, top + 4, name, room=_LEGEND_ROOM))
-            left += 36 + min(_LEGEND_ROOM, max(text_width(name) for _, name in column))
+                parts += [_markers([(left, top)], marker)] if marker else []
+                parts.append(text(left + 14, top + 4, name, room=widest))
+            left += 36 + min(widest, max(text_width(name) for _, name in column))
         return framed(parts, max(left - 20, self._least_width), _HEIGHT + 46, title, notes)
 
     def _place(self, point: Point) -> tuple[float, float]:

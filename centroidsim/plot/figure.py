@@ -1,9 +1,10 @@
 """A finished picture, and the pieces of SVG that every picture needs."""
 
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from ..support.files import check_svg_name, write_text
 from ..support.text import columns_taken, printable
@@ -91,6 +92,34 @@ def text(
 def line(x1: float, y1: float, x2: float, y2: float, colour: str = INK) -> str:
     """A thin straight line."""
     return f'<line x1="{x1:.1f}" y1="{y1:.1f}" x2="{x2:.1f}" y2="{y2:.1f}" stroke="{colour}"/>'
+
+
+def coloured_cells(
+    grid: Sequence[Sequence[int]],
+    colour_of: Callable[[int], str],
+    left: float,
+    size: tuple[int, int],
+) -> list[str]:
+    """One path of short strokes for each colour, which is far smaller than a rectangle a cell."""
+    strokes = defaultdict(list)
+    ends: dict[int, tuple[int, int]] = {}
+    for y, row in enumerate(grid):
+        x = 0
+        for level, run in groupby(row):
+            length, (last_x, last_y) = len(list(run)), ends.get(level, (0, 0))
+            strokes[level].append(f"m{x - last_x} {y - last_y}h{length}")
+            x += length
+            ends[level] = x, y
+    stretch = f"{size[0] / len(grid[0]):.6f} {size[1] / len(grid):.6f}"
+    return [
+        f'<g transform="translate({left:.1f}) scale({stretch}) translate(0 .5)" fill="none" '
+        'shape-rendering="crispEdges">',
+        *(
+            f'<path stroke="{colour_of(level)}" d="{"".join(strokes[level])}"/>'
+            for level in strokes
+        ),
+        "</g>",
+    ]
 
 
 def text_width(content: object, size: int = FONT) -> float:

@@ -1,6 +1,5 @@
 """A matrix as a heat map."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from math import fsum
@@ -10,7 +9,7 @@ from ..data.cells import Row
 from ..data.checks import check_table
 from ..data.labels import check_labels
 from ..errors import CentroidsimError
-from .figure import FONT, INK, LINE, Figure, framed, line, text, text_width
+from .figure import FONT, INK, LINE, Figure, coloured_cells, framed, line, text, text_width
 from .scales import Scale, ramp
 
 MAX_CELLS_ACROSS = 340
@@ -44,7 +43,8 @@ def heatmap(
     row_marks = _marks(names, height, notes)
     column_marks = row_marks if width == height else _marks(data.feature_names, width, notes)
     left = LINE + 14 + _widest(row_marks)
-    parts = _cells(cells, scale, left)
+    levels = [[min(int(scale.share(v) * _LEVELS), _LEVELS - 1) for v in row] for row in cells]
+    parts = coloured_cells(levels, _colour, left, (_SIDE, _SIDE))
     parts += [text(left - 6, at + 4, name, "end", room=_LABEL_ROOM) for at, name in row_marks]
     # Names that would touch side by side are turned on end.
     room = min((b[0] - a[0] for a, b in pairwise(column_marks)), default=_SIDE)
@@ -75,26 +75,6 @@ def _binned(rows: list[Row]) -> tuple[list[Row], list[str]]:
 def _block_means(values: Sequence[float], size: int) -> list[float]:
     blocks = (values[at : at + size] for at in range(0, len(values), size))
     return [fsum([value / len(block) for value in block]) for block in blocks]
-
-
-def _cells(cells: list[Row], scale: Scale, left: float) -> list[str]:
-    """One path of short strokes for each colour, which is far smaller than a rectangle a cell."""
-    strokes = defaultdict(list)
-    ends: dict[int, tuple[int, int]] = {}
-    for y, row in enumerate(cells):
-        x = 0
-        for level, run in groupby(min(int(scale.share(v) * _LEVELS), _LEVELS - 1) for v in row):
-            length, (last_x, last_y) = len(list(run)), ends.get(level, (0, 0))
-            strokes[level].append(f"m{x - last_x} {y - last_y}h{length}")
-            x += length
-            ends[level] = x, y
-    stretch = f"{_SIDE / len(cells[0]):.6f} {_SIDE / len(cells):.6f}"
-    return [
-        f'<g transform="translate({left:.1f}) scale({stretch}) translate(0 .5)" fill="none" '
-        'shape-rendering="crispEdges">',
-        *(f'<path stroke="{_colour(level)}" d="{"".join(strokes[level])}"/>' for level in strokes),
-        "</g>",
-    ]
 
 
 def _marks(names: Sequence[Any] | None, size: int, notes: list[str]) -> list[tuple[float, object]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..averages import present, typical
+from ..averages import mean_and_deviation, present, typical
 from ..data.columns import pick
 from ..data.dataset import Dataset
 from ..data.labels import grouped, in_order
@@ -33,8 +33,7 @@ def on_columns(data: Dataset, positions: Sequence[int]) -> Projection:
     features: list[Feature] = []
     titles, text = [], data.text_columns()
     for at in positions:
-        key = data.layout.key(at)
-        titles.append(key if isinstance(key, str) else f"column {key}")
+        titles.append(_title(data, at))
         if at in text:
             values = in_order(present(row[at] for row in data.X))
             features.append(Lookup(at, values, list(map(float, range(len(values)))), -1.0))
@@ -64,18 +63,44 @@ def on_best_directions(data: Dataset, labels: Sequence[Any]) -> Projection | Non
         return None
     apart = [list(axis) for axis in within.between_centroids(0.2).axes[:2]] if has_classes else []
     axes = apart + widest_axes(within.covariance, 2 - len(apart), apart)
-    kinds = ["most telling"] * len(apart) + ["widest"] * 2
-    titles = [
-        f"direction {n + 1} ({kinds[n]}): {_behind(axis, within.features, data)}"
-        for n, axis in enumerate(axes)
-    ]
-    note = "Each direction mixes the standardised columns; those named have most weight in it."
+    axes = [axis if max(axis, key=abs) > 0 else [-weight for weight in axis] for axis in axes]
+    titles = [_in_words(axis, within.features, data) for axis in axes]
+    aim = "keep the groups apart" if apart else "spread the rows out"
+    note = f"Each axis is a mix of all the columns, chosen to {aim}."
     return Projection(RowMap((), within.features, axes), titles, note)
 
 
-def _behind(axis: Sequence[float], features: Sequence[Feature], data: Dataset) -> str:
-    """The one or two columns with most weight in a direction."""
-    weights = {at: safe_norm(w) for at, w in grouped(axis, (f.column for f in features)).items()}
+def _in_words(axis: Sequence[float], features: Sequence[Feature], data: Dataset) -> str:
+    """What rows have as they lie further along a direction, in its one or two
+    weightiest columns."""
+    parts, text = grouped(axis, (feature.column for feature in features)), data.text_columns()
+    weights = {at: safe_norm(part) for at, part in parts.items()}
     order = sorted(weights, key=lambda at: -weights[at])
-    keys = [data.layout.key(at) for at in order[:2] if weights[at] > weights[order[0]] / 3]
-    return ", ".join(key if isinstance(key, str) else f"column {key}" for key in keys)
+    said = [
+        ("a change of " if at in text else "higher " if parts[at][0] > 0 else "lower ")
+        + _title(data, at)
+        for at in order[:2]
+        if weights[at] > weights[order[0]] / 3
+    ]
+    return f"mostly {' and '.join(said)} \u2192"
+
+
+def _title(data: Dataset, at: int) -> str:
+    key = data.layout.key(at)
+    return key if isinstance(key, str) else f"column {key}"
+
+
+def most_telling(data: Dataset, labels: Sequence[Any]) -> list[int]:
+    """The columns of numbers, with those first that say most about the label."""
+
+    def unexplained(at: int) -> float:
+        pairs = [(row[at], label) for row, label in zip(data.X, labels) if row[at] is not None]
+        whole = mean_and_deviation([value for value, _ in pairs] or [0.0])[1]
+        groups = grouped(*zip(*pairs)).values() if whole else ()
+        return (
+            sum(len(g) * (mean_and_deviation(g)[1] / whole) ** 2 for g in groups) / len(pairs)
+            if whole
+            else 2.0
+        )
+
+    return sorted(data.numeric_columns(), key=unexplained)

@@ -31,6 +31,12 @@ class Scale:
         """0 at the low end and 1 at the high end."""
         return (value / 2 - self._low) / (self._high - self._low)
 
+    def middles(self, count: int) -> list[float]:
+        """The middle of each of `count` equal parts of the range."""
+        return [
+            (self._low + (self._high - self._low) * ((n + 0.5) / count)) * 2 for n in range(count)
+        ]
+
     def ticks(self, most: int = 7, whole: bool = False) -> list[tuple[float, str]]:
         """Round values, each as its share of the range and its text."""
         rough = (self._high - self._low) / most * 2
@@ -59,6 +65,11 @@ def ramp(share: float) -> str:
     at = min(int(place), len(_RAMP) - 2)
     mix = (round(a + (b - a) * (place - at)) for a, b in zip(_RAMP[at], _RAMP[at + 1]))
     return "#" + bytes(mix).hex()
+
+
+def pale(colour: str) -> str:
+    """A colour mixed with so much white that markers stand out on it."""
+    return "#" + bytes(255 - (255 - part) // 4 for part in bytes.fromhex(colour[1:])).hex()
 
 
 def _short(value: float, step: float) -> str:

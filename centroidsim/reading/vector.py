@@ -68,11 +68,15 @@ def vector_as_file(text: str, schema: Schema) -> Stream:
 
 
 def _in_order_of(pairs: list[str], schema: Schema) -> list[str]:
-    """The values of `name=value` pairs, one for each feature."""
+    """The values of `name=value` pairs, one for each feature. Other columns are passed over."""
     names, _, values = zip(*(pair.partition("=") for pair in pairs))
-    places = locate(names, Columns(len(schema.features), schema.feature_names()))
+    others = [name for at, name in enumerate(schema.names or ()) if at not in schema.features]
+    known = (features := schema.feature_names()) and features + others
+    places = locate(names, Columns(len(schema.features) + len(others), known))
     if len(set(places)) < len(places):
         raise CentroidsimError("the vector names a column twice")
+    if min(places) >= len(schema.features):
+        raise CentroidsimError(f"the vector names none of the features, {listing(features or ())}")
     by_place = dict(zip(places, values))
     return [by_place.get(at, "") for at in range(len(schema.features))]
 

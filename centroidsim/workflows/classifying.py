@@ -1,13 +1,14 @@
 """The classroom's table: a vector against each class of a file, under several metrics."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import degrees, inf
 from typing import Any, NamedTuple
 
+from ..core.heads import vote_weights
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
-from ..data.labels import in_order
 from ..errors import CentroidsimError
 from ..estimators.base import clone, through
 from ..estimators.centroid import NearestCentroid
@@ -21,6 +22,9 @@ from ..reading.vector import parse_vector
 from ..selection.settings import Settings
 from .preparing import DOMINANT_SHARE, names_after, variance_shares
 from .textbook import fit_table, named_model
+lazy from ..estimators.pipeline import make_pipeline
+lazy from ..plot.figure import Figure, stacked
+lazy from ..plot.regions import decision_plot
 
 CLASSROOM_METRICS = ("angle", "euclidean", "manhattan")
 
@@ -35,11 +39,22 @@ class Verdict(NamedTuple):
     winner: Any
 
 
+class Voter(NamedTuple):
+    """A row of the file, as it was measured, with its distance from a vector and its vote."""
+
+    row: int
+    point: Row
+    label: Any
+    distance: float
+    vote: float
+
+
 class Classified(NamedTuple):
     """`queries` holds the vectors as they were measured, and `verdicts` each one's by metric.
 
     If one or two columns decide the distances, they are `deciding`, and `standardized` holds the
-    verdicts once every column has been given the same spread.
+    verdicts once every column has been given the same spread. `models` has each metric's model,
+    which measures what `steps` make of `rows`, a sample of the file, and of the `typed` vectors.
     """
 
     classes: list[Any]
@@ -48,6 +63,43 @@ class Classified(NamedTuple):
     verdicts: list[dict[str, Verdict]]
     deciding: list[str | int]
     standardized: list[dict[str, Verdict]]
+    models: dict[str, Any]
+    steps: list[Any]
+    rows: Dataset
+    typed: Sequence[Row]
+
+    def voters(self, metric: str, at: int) -> list[Voter]:
+        """The rows that vote on the vector at this place, nearest first."""
+        if self.verdicts[at][metric].winner is None:
+            return []
+        model = self.models[metric].fitted_model()
+        memory, point = model.memory, model.points(model.table([self.queries[at]]))[0]
+        distances, _ = memory.nearest(point, model.head.k)
+        rows = [row for _, row in memory.search.nearest_with_ties(point, model.head.k)]
+        return [
+            Voter(memory.data.number_of(row), memory.points[row], memory.data.y[row], apart, vote)
+            for row, apart, vote in zip(
+                rows, distances, vote_weights(distances, model.head.weights)
+            )
+        ]
+
+    def plot(self, x: str | int | None = None, y: str | int | None = None) -> Figure:
+        """Each vector among the classes' regions, under each metric."""
+        return stacked(
+            [
+                decision_plot(
+                    make_pipeline(*self.steps, model),
+                    self.rows,
+                    x=x,
+                    y=y,
+                    query=vector,
+                    title=f"By {metric}, the query is {verdicts[metric].winner}",
+                )
+                for vector, verdicts in zip(self.typed, self.verdicts)
+                for metric, model in self.models.items()
+                if verdicts[metric].winner is not None
+            ]
+        )
 
 
 def class_averages(
@@ -85,19 +137,31 @@ def classify_csv(
     if any(vector.count(None) == len(vector) for vector in typed):
         raise CentroidsimError("a vector has no value at all")
     averages = fitted.centroids_ if isinstance(fitted, NearestCentroid) else None
-    if resolve(fitted.metric).knows_columns:
-        verdicts = [{metric or "": _verdict(fitted, query)} for query in queries]
-        return Classified(fitted.classes_, averages, queries, verdicts, [], [])
-    known = fitted.fitted_model().memory
-    labels = pick(fitted.classes_, known.targets)
-    verdicts = _verdicts(fitted, metric, known.points, labels, queries)
-    deciding, standardized = [] if scale else _deciding(sample, metric or "euclidean"), []
-    if deciding:
-        rows, scaled_queries = (
-            _standardized(spreads, steps, sample, r) for r in (known.points, queries)
+    models, deciding, standardized = {metric or "": fitted}, [], []
+    if not resolve(fitted.metric).knows_columns:
+        memory = fitted.fitted_model().memory
+        numbers = None if averages else memory.data.row_numbers
+        known = Dataset.trusted(
+            memory.points, y=pick(fitted.classes_, memory.targets), row_numbers=numbers
         )
-        standardized = _verdicts(fitted, metric, rows, labels, scaled_queries)
-    return Classified(fitted.classes_, averages, queries, verdicts, deciding, standardized)
+        models = _under_each_metric(fitted, metric, known)
+        if deciding := [] if scale else _deciding(sample, metric or "euclidean"):
+            rows, scaled = (_standardized(spreads, steps, sample, r) for r in (known.X, queries))
+            others = _under_each_metric(fitted, metric, known.replace(X=rows))
+            standardized = _verdicts(others, scaled, fitted.classes_)
+    verdicts = _verdicts(models, queries, fitted.classes_)
+    return Classified(
+        fitted.classes_,
+        averages,
+        queries,
+        verdicts,
+        deciding,
+        standardized,
+        models,
+        steps,
+        sample,
+        typed,
+    )
 
 
 def _standardized(
@@ -119,22 +183,27 @@ def _deciding(sample: Dataset, metric: str) -> list[str | int]:
     return []
 
 
-def _verdicts(
-    model: Any, metric: str | None, rows: Sequence[Row], labels: list[Any], queries: list[Row]
-) -> list[dict[str, Verdict]]:
-    """Each query's verdict under `metric`, or else under each of the classroom's three."""
-    verdicts: list[dict[str, Verdict]] = [{} for _ in queries]
-    undefined = Verdict(dict.fromkeys(in_order(labels)), None)
+def _under_each_metric(model: Any, metric: str | None, known: Dataset) -> dict[str, Any]:
+    """The model fitted under `metric`, or else under each of the classroom's three."""
+    models = {}
     for name in [metric] if metric else CLASSROOM_METRICS:
         # A zero vector has no angle, which must not cost the table its other two metrics.
         is_defined = has_direction if name == "angle" and not metric else bool
-        kept = [at for at, row in enumerate(rows) if is_defined(row)]
-        fitted = kept and clone(model).set_params(metric=name).fit(
-            pick(rows, kept), pick(labels, kept)
-        )
-        for found, query in zip(verdicts, queries):
-            values, winner = _verdict(fitted, query) if kept and is_defined(query) else undefined
-            found[name] = Verdict({**undefined.values, **values}, winner)
+        kept = [at for at, row in enumerate(known.X) if is_defined(row)]
+        models[name] = kept and clone(model).set_params(metric=name).fit(known.only(kept))
+    return models
+
+
+def _verdicts(
+    models: dict[str, Any], queries: list[Row], classes: list[Any]
+) -> list[dict[str, Verdict]]:
+    """Each query's verdict under each metric."""
+    undefined = Verdict(dict.fromkeys(classes), None)
+    verdicts: list[dict[str, Verdict]] = [{} for _ in queries]
+    for (name, model), (found, query) in product(models.items(), zip(verdicts, queries)):
+        is_defined = model and (name != "angle" or len(models) == 1 or has_direction(query))
+        values, winner = _verdict(model, query) if is_defined else undefined
+        found[name] = Verdict({**undefined.values, **values}, winner)
     return verdicts
 
 

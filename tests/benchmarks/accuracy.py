@@ -10,6 +10,7 @@ import io
 import json
 import os
 import warnings
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -69,8 +70,19 @@ def peers(kind):
     ]
 
 
-def measure(train, task, folder):
-    """The scores in `COLUMNS`, how well the claims held, and our time and the forest's."""
+def band_errors(rows):
+    """How far confidence is from accuracy, for each predicted class and tenth that has 100 rows."""
+    bands = defaultdict(list)
+    for row in rows:
+        if row["confidence"]:
+            said, is_right = float(row["confidence"]), row["prediction"] == row["target"]
+            bands[row["prediction"], min(9, int(said * 10))].append(said - is_right)
+    return [abs(mean(errors)) for errors in bands.values() if len(errors) >= 100]
+
+
+def measure(train, task, folder, bands):
+    """The scores in `COLUMNS`, how well the claims held, the share of unusual rows, and our time
+    and the forest's."""
     test, model = str(train).replace(".train.", ".test."), Path(folder, "model.json")
     fit = ours(
         folder, "fit", train, "--label", "target", "--task", task, "-o", model, "--format", "json"
@@ -89,12 +101,14 @@ def measure(train, task, folder):
     else:
         score = mean(row["prediction"] == row["target"] for row in rows)
         claim = abs(mean(float(row["confidence"] or 0) for row in rows) - score)
+        bands += band_errors(rows)
+    unusual = mean(row["status"] == "unusual" for row in rows)
     kind, tools = "Regressor" if task == "numbers" else "Classifier", {}
     exec(PREPARING, tools)
     (X, y), tested = tools["read"](train), tools["read"](test)
     theirs = [tools["prepared"](X, peer).fit(X, y).score(*tested) for peer in peers(kind)]
     forest = job(folder, "-c", TIMED_FOREST, train, f"RandomForest{kind}")
-    return [score, reported, *theirs, claim, seconds(fit), seconds(forest)]
+    return [score, reported, *theirs, claim, unusual, seconds(fit), seconds(forest)]
 
 
 def main():
@@ -102,7 +116,7 @@ def main():
         prog="python -m tests.benchmarks.accuracy", description=__doc__
     )
     parser.add_argument("folder", type=Path)
-    tables, times = parser.parse_args().folder.resolve(), []
+    tables, times, bands = parser.parse_args().folder.resolve(), [], []
     warnings.simplefilter("ignore")
     with TemporaryDirectory() as folder:
         job(folder, "-c", PREPARING + "import sklearn.ensemble")()
@@ -110,18 +124,25 @@ def main():
             ("classes", "Confidence off by", ".1%"),
             ("numbers", "Range holds", ".3f"),
         ):
-            print(f"\n| Table | {' | '.join(COLUMNS)} | {claim} |\n|" + "---|" * 8)
+            print(f"\n| Table | {' | '.join(COLUMNS)} | {claim} | Unusual |\n|" + "---|" * 9)
             results = {}
             for train in sorted(tables.glob(f"{task}/*.train.csv")):
-                results[train.name.partition(".")[0]] = measure(train, task, folder)
+                results[train.name.partition(".")[0]] = measure(train, task, folder, bands)
             times += [found[-2:] for found in results.values()]
             results["**Mean**"] = pandas.DataFrame(results).mean(axis=1).tolist()
             for name, found in results.items():
-                cells = [name, *(format(score, style) for score in found[:6]), f"{found[6]:.1%}"]
+                cells = [
+                    name,
+                    *(format(score, style) for score in found[:6]),
+                    f"{found[6]:.1%}",
+                    f"{found[7]:.2%}",
+                ]
                 print(f"| {' | '.join(cells)} |", flush=True)
         if "CENTROIDSIM_DATA" in os.environ:
             print(*untidy.rows(folder), sep="\n")
     our_time, their_time = map(sum, zip(*times))
+    print(f"\nIn {len(bands)} bands, confidence is off by {mean(bands):.1%} on average,", end=" ")
+    print(f"and by over 8 points in {sum(error > 0.08 for error in bands)}.")
     print(f"\n`fit` took {our_time:.1f} s in all, and the forest {their_time:.1f} s.")
 
 

@@ -3,7 +3,7 @@ from unittest import mock
 
 from centroidsim.cli import COMMANDS
 
-from ..helpers import TRAIN, Command, run
+from ..helpers import TRAIN, Command, read, run
 
 
 class Classify(Command):
@@ -84,3 +84,44 @@ class Classify(Command):
                 run(command, "--help")
             self.assertEqual(stop.exception.code, 0)
             self.assertIn(command, run()[1])
+
+
+class Lesson(Command):
+    def test_the_work_of_a_vote(self):
+        text = "x,y,kind\n3,4,a\n6,8,b\n0,1,b\n30,40,a\n"
+        out = run("classify", self.file(text), "0,0", "--model", "knn", "-k", 3, "--show-work")[1]
+        for line in (
+            "row 2, b: sqrt((0 - 0)^2 + (0 - 1)^2) = 1\n  row 0, a: sqrt((0 - 3)^2 + "
+            "(0 - 4)^2) = 5",
+            "row 1, b: |0 - 6| + |0 - 8| = 14",
+            "the vote:\n  b: 1 + 1 = 2\n  a: 1\n  b wins\n",
+        ):
+            self.assertIn(line, out)
+        self.assertNotIn("row 3", out)
+
+    def test_a_vector_may_include_the_files_categories(self):
+        numbers = self.records("classify", "sample:penguins", "46.1,13.2,211,4500")
+        named = "bill_length_mm=46.1,bill_depth_mm=13.2,flipper_length_mm=211,body_mass_g=4500"
+        for vector in "Biscoe,46.1,13.2,211,4500,male", f"island=Biscoe,{named}":
+            found = self.records("classify", "sample:penguins", vector)
+            self.assertEqual(
+                [row["euclidean"] for row in found], [row["euclidean"] for row in numbers]
+            )
+
+    def test_no_formula_reaches_a_spreadsheet_whatever_its_delimiter(self):
+        labels = [
+            "a;=1+1",
+            'b;"=1+1',
+            "\uff1d1+1",
+            "\uff20SUM(A1)",
+            "c\n+cmd",
+            "d\t-2+3",
+            "=e;@f",
+            "g;-5",
+        ]
+        cells = (label.replace('"', '""') for label in labels)
+        text = "x,label\n" + "".join(f'{n},"{cell}"\n' for n, cell in enumerate(cells))
+        out = run("centroids", self.file(text), "--delimiter", ",", "--format", "csv")[1]
+        self.assertNotRegex(out.replace(";-5", ""), '[;\t\n]"*[-=+@\uff1d\uff20]')
+        self.assertIn("g;-5", out)
+        self.assertEqual(sorted(read(out, label="class", delimiter=",").y), sorted(labels))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import centroidsim as cs
 
-from ..estimators.test_conformance import X, answers, for_every_model, y
+from ..estimators.test_conformance import X, answers, for_every_model, models, y
 from ..helpers import Case, run
 
 
@@ -85,3 +85,23 @@ class Conveniences(Case):
         self.assertEqual(run(*command, "--quiet"), (status, out, ""))
         self.assertIn("error: ", run(*command, "-q", "--label", "wingspan")[2])
         self.assertEqual(run(*command)[2], err)
+
+
+class Slips(Case):
+    def test_k_has_a_longer_name(self):
+        for kind, name in (cs.KNeighborsClassifier, "n_neighbors"), (cs.KMeans, "n_clusters"):
+            with self.refused(f"{name}=3", kind=TypeError):
+                kind(k=3)
+
+    def test_labels_before_rows(self):
+        for model in models():
+            if hasattr(model, "score") and not hasattr(model, "fit_predict"):
+                for labels in y, list(map(str, y)):
+                    with self.subTest(model), self.refused("X and y are swapped"):
+                        model.fit(labels, X)
+
+    def test_a_whole_row_for_a_model_of_the_numbers(self):
+        penguins = cs.load_penguins()
+        model = cs.NearestCentroid().fit(penguins.X, penguins.y)
+        with self.refused("X has only the numbers"):
+            model.predict_one(["Biscoe", 46.1, 13.2, 211, 4500, "female"])

@@ -126,3 +126,42 @@ class Inside(Case):
         page = (ROOT / "docs" / "libraries.md").read_text(encoding="utf-8")
         self.assertEqual(failed - set(re.findall(r"`(check_\w+)`", page)), set())
         self.assertGreater(sum(r["status"] == "passed" for r in results), 0.85 * len(results))
+
+    def test_a_plain_grid_search_of_k_means(self):
+        theirs, search = (
+            need("sklearn.cluster").KMeans,
+            need("sklearn.model_selection").GridSearchCV,
+        )
+        X, starts, weights = self.X, self.X[[0, 40, 80]], self.X[:, 0]
+        ours, peer = cs.KMeans(3, init=starts).fit(X), theirs(3, init=starts, tol=0).fit(X)
+        self.assertClose(
+            ours.score(X, sample_weight=weights), peer.score(X, sample_weight=weights), 1e-9
+        )
+        self.assertEqual(
+            search(cs.KMeans(2), {"n_clusters": [1, 4]}).fit(X).best_params_, {"n_clusters": 4}
+        )
+
+    def test_a_random_state_for_a_seed(self):
+        state = self.numpy.random.RandomState
+        one, same, other = (
+            cs.train_test_split(self.X, self.y, random_state=state(n))[2] for n in (0, 0, 1)
+        )
+        self.assertTrue(list(one) == list(same) != list(other))
+        for model in cs.KMeans(3, random_state=state(0)), cs.AutoClassifier(random_state=state(0)):
+            cs.save(model.fit(self.X, self.y), path := self.folder() / "model.json")
+            self.assertEqual(cs.load(path).predict(self.X).tolist(), model.predict(self.X).tolist())
+
+    def test_a_frame_of_one_column_as_labels(self):
+        X = [[n] for n in range(8)]
+        for frame in need("pandas").DataFrame, need("polars").DataFrame, need("pyarrow").table:
+            for model, y in (
+                (cs.KNeighborsClassifier(1), list("aaaabbbb")),
+                (cs.KNeighborsRegressor(1), [n / 2 for n in range(8)]),
+            ):
+                self.assertEqual(model.fit(X, frame({"y": y})).predict(X), y)
+                self.assertEqual(
+                    cs.make_pipeline(cs.MinMaxScaler(), model)
+                    .fit(X, frame({"y": y}))
+                    .score(X, frame({"y": y})),
+                    1,
+                )

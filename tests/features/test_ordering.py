@@ -27,7 +27,8 @@ def survey(count, seed):
 
 
 def rearranged(row):
-    return [{"a": "n", "c": "0a", "u": "w", "p": "t"}.get(cell, cell) for cell in row[::-1]]
+    """The new names are as long as the old, because their letters count towards `max_bytes`."""
+    return [{"a": "n", "c": "_", "u": "w", "p": "t"}.get(cell, cell) for cell in row[::-1]]
 
 
 class Arrangement(Case):

@@ -43,7 +43,9 @@ class Messages(Case):
             self.assertEqual(model.predict(asked)[:2], ["food", "sport"])
             self.assertEqual(cs.load(path).answers(asked), model.answers(asked))
             self.assertEqual(model.predict_one("my savings"), "money")
-            self.assertLess(model.answers([""]).confidences[0], 0.8)
+        # Of three equal classes, a text with no known word is each one's a third of the time.
+        unknown = cs.AutoClassifier().fit(*messages(90)).answers(["", "zzz"])
+        self.assertClose(unknown.confidences, [1 / 3] * 2, absolute=0.1)
         train, test, labels, truth = cs.train_test_split(*messages(90))
         self.assertEqual(cs.AutoClassifier().fit(train, labels).predict(test), truth)
         self.assertEqual(cs.cross_val_score(cs.AutoClassifier(), *messages(90), cv=2), [1, 1])

@@ -14,7 +14,7 @@ class Pictures(Case):
     def test_the_directions_name_the_columns_behind_them(self):
         rows = [[a, b, c + 2000 * (n % 2)] for n, (a, b, c) in enumerate(normal(100, 3, 0))]
         figure = cs.scatter(cs.Dataset(rows, [0, 1] * 50, ["a", "b", "telling"]))
-        self.assertIn("direction 1 (most telling): telling", words(figure))
+        self.assertIn("mostly higher telling \u2192", words(figure))
 
     def test_a_confusion_matrix_has_its_counts_and_keeps_text_as_text(self):
         odd = "<b>&"

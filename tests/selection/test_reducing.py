@@ -37,7 +37,8 @@ class Budget(Case):
                 f"sizeof {name}" for name in re.findall(r"static const \w+ (\w+)\[", header)
             )
             main = program(f'printf("%d", (int)({sizes}));')
-            self.assertEqual(int(run_c(header, main)), cs.table_bytes(model))
+            optional = int(re.search(r"an unusual row takes (\d+) more bytes", header)[1])
+            self.assertEqual(int(run_c(header, main)), cs.table_bytes(model) + optional)
 
     def test_it_is_saved_whole_and_gives_reasons(self):
         path, rows = self.folder() / "model.json", [*board(50, 2).X, [None, 1, None]]

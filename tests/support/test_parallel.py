@@ -93,6 +93,8 @@ class Workers(Case):
             env={**os.environ, "PYTHONPATH": str(ROOT)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
+            # A shell has its background jobs ignore Ctrl-C, and they would hand that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.addCleanup(process.kill)
         self.assertEqual(process.stdout.readline(), b"working\n")

@@ -9,6 +9,7 @@ from .. import arguments
 from ..arguments import reading_options
 from ..inputs import model_options, source_of
 from ..output import print_table, say
+from ..rows import axes_of, save_figure
 lazy from ..arithmetic import show_work
 
 _MOST_COLUMNS_TO_SHOW = 8
@@ -21,14 +22,13 @@ def configure(parser: arguments.Parser) -> None:
     arguments.add_metric(parser, "angle, euclidean and manhattan")
     arguments.add_scale(parser)
     arguments.add_model(parser)
+    arguments.add_svg(parser)
     arguments.add_format(parser)
 
 
 def run(args: Namespace) -> None:
-    if args.show_work and (args.model == "knn" or args.metric):
-        raise CentroidsimError(
-            "--show-work explains the usual table", "leave out --model and --metric"
-        )
+    if args.show_work and args.metric and args.model != "knn":
+        raise CentroidsimError("--show-work explains the usual table", "leave out --metric")
     texts = [text.strip() for text in args.vectors]
     result = classify_csv(
         source_of(args.file), texts, **model_options(args), **reading_options(args)
@@ -38,9 +38,10 @@ def run(args: Namespace) -> None:
     for at, text in enumerate(texts):
         if args.format == "table":
             _print_verdicts(text, result, at)
-        if args.show_work:
-            for line in show_work(result.queries[at], result.averages or [], result.classes):
-                say(args.format, line)
+        for line in show_work(result, at) if args.show_work else ():
+            say(args.format, line)
+    if args.svg:
+        save_figure(result.plot(**axes_of(result.rows, args)), args.svg)
 
 
 def _headings(result: Classified) -> list[str]:

@@ -70,7 +70,9 @@ def run(args: Namespace) -> None:
 
 
 def _draw(found: Clustering, args: Namespace) -> None:
-    figures = [scatter(found.data, found.labels, title=found.summary, **axes_of(found.data, args))]
+    legend = {segment.cluster: segment.marks.split("; ") for segment in found.segments}
+    axes = axes_of(found.data, args)
+    figures = [scatter(found.data, found.labels, title=found.summary, legend=legend, **axes)]
     if found.silhouettes:
         figures.append(
             score_plot(found.silhouettes, y_name="silhouette", title="How many clusters?")
