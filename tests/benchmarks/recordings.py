@@ -5,11 +5,17 @@ The recordings are those in the packages seglearn and aeon.
 
 import json
 from importlib.util import find_spec
+from operator import eq
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy
 
+import centroidsim as cs
+
+from ..boards import run_c
+from ..export.test_windows import C_PUSHING, on_uno
+from ..helpers import as_text
 from .text import written
 from .timing import race, row
 from .whole_process import job, ours
@@ -62,6 +68,24 @@ def whole_recordings(folder, name):
         yield written(Path(folder, f"{name}{part}.csv"), [header, *rows])
 
 
+def on_a_board(model, path):
+    """What the C export of a model makes of a file's first windows on an Uno, and on
+    this machine."""
+    samples = [row[1:4] for row in numpy.genfromtxt(path, delimiter=",", skip_header=1).tolist()]
+    windows = [samples[at : at + 128] for at in range(0, len(samples) - 127, 128)]
+    found, flash, ram, cycles, last = on_uno(model, samples[:512])
+    assert found == model.predict(windows[:4])
+    said = run_c(cs.export_c(model), C_PUSHING, "".join(map(as_text, windows))).splitlines()
+    same = sum(
+        map(eq, (model.classes_[int(line.split()[0])] for line in said), model.predict(windows))
+    )
+    return (
+        f"; on an Uno {flash:,} bytes of flash, {ram} of RAM, {cycles / 16_000:.1f} ms "
+        "a sample and "
+        f"{last / 16_000:.0f} ms to end a window; C agrees on {same} of {len(windows)} windows"
+    )
+
+
 def rows(shape):
     with TemporaryDirectory() as folder:
         model, people = Path(folder, "model.json"), watch(folder)
@@ -84,6 +108,7 @@ def rows(shape):
             notes = (
                 "{:.1%} right, and it said {:.1%}".format(*scores) + f"; the forest {theirs:.1%}"
             )
+            notes += on_a_board(cs.load(model), test) if flags else ""
             yield row(
                 f"`fit --window {window}` on {name}",
                 "pandas + forest",

@@ -66,6 +66,24 @@ class Released(Case):
         self.assertClose(cs.load(folder / "reduced_amounts.json").predict(rows), [10, 20], 0.05)
         self.assertEqual(cs.load(folder / "reduced_novelty.json").predict(rows), [1, -1])
 
+    def test_every_file_of_format_4_loads_whole(self):
+        def load(name):
+            return cs.load(RELEASED.with_name("v4") / f"{name}.json")
+
+        # The class was "day" from 6:00 to 18:00, and the fares were from $1 to $9.
+        trips = [{"when": f"2024-03-02 {hour}:00", "fare": "$5.00"} for hour in ("12", "23")]
+        found = load("dates").answers([*trips, {**trips[0], "fare": "$900.00"}])
+        self.assertEqual((found.predictions[:2], found.unusual), (["day", "night"], [0, 0, 1]))
+        # The texts were made of the words "red rose" or "blue sky".
+        for name in "words", "terms":
+            self.assertEqual(load(name).predict(["a rose", "the sky"]), ["a", "b"])
+        # A window of 8 samples was still, or swung between -1 and 1.
+        self.assertEqual(load("windows").predict([[[0]] * 8, [[1], [-1]] * 4]), ["still", "swing"])
+        # These saw rows like those of format 2, and the amounts came in groups of two rows.
+        rows = [{"w": 2.2, "h": 1.4, "colour": "red"}, {"w": 11.8, "h": 5.4, "colour": "blue"}]
+        self.assertClose(load("amounts").predict(rows), [10, 20], 0.05)
+        self.assertEqual(load("novelty").predict(rows), [1, -1])
+
     def test_older_files_give_the_answers_that_they_gave_and_save_whole(self):
         # Release 0.3.0 wrote answers.json: its `answers` for these rows, and then their reasons.
         rows = [{"w": 3.5, "h": 2.5, "colour": "red"}, {"w": None, "h": 4.0, "colour": "teal"}]
