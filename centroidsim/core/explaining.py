@@ -9,7 +9,7 @@ from math import sqrt
 from operator import add, sub
 from typing import Any
 
-from ..averages import typical
+from ..averages import mean, typical
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
@@ -126,7 +126,9 @@ class _ByNeighbors(Explainer):
     """The training rows are grouped by class or, for amounts, in five bands.
 
     A row is compared with the nearest rows of its own group and of the nearest rival class, or of
-    every band that does not touch its own.
+    every band that does not touch its own. Where groups overlap, those rows all resemble the query
+    in just the columns that count most. So under a distance that was learned from the labels, the
+    row is compared with each group's centre too.
     """
 
     def __init__(self, space: Space, memory: Neighbors, is_amounts: bool) -> None:
@@ -141,6 +143,13 @@ class _ByNeighbors(Explainer):
         }
         groups = {None: range(len(labels))} if is_amounts else self._members
         self._typical = {group: typical(pick(memory.rows, rows)) for group, rows in groups.items()}
+        self._centers = {
+            group: Place(
+                *(mean(side) if side[0] else () for side in zip(*pick(self._places, rows)))
+            )
+            for group, rows in self._members.items()
+            if space.named.name in ("relevance", "discriminant")
+        }
 
     def reasons(self, data: Dataset, predictions: list[Any]) -> list[Explanation]:
         points, places = self._space.points(data), places_of(data, self._space)
@@ -169,7 +178,7 @@ class _ByNeighbors(Explainer):
         rivals = rivals or [g for g in near if g != own] or [own]
         rival = min(rivals, key=lambda g: near[g][0])
         ours, theirs = (
-            self._parts(places[at], [self._places[row] for g in groups for _, row in near[g]])
+            self._parts_to(groups, places[at], near)
             for groups in ([own], rivals if is_amounts else [rival])
         )
         nearest = sorted(chain.from_iterable(near.values()))[:_ROWS_TO_COMPARE]
@@ -188,6 +197,12 @@ class _ByNeighbors(Explainer):
             is_commoner=has_rival
             and len(self._members[own]) > _FAR_COMMONER * len(self._members[rival]),
         )
+
+    def _parts_to(self, groups: list[Any], query: Place, near: dict[Any, list[Hit]]) -> list[float]:
+        parts = self._parts(query, [self._places[row] for g in groups for _, row in near[g]])
+        if not self._centers:
+            return parts
+        return list(map(add, parts, self._parts(query, [self._centers[g] for g in groups])))
 
     def _nearest(self, group: Any, point: Row) -> list[Hit]:
         rows = self._members[group]

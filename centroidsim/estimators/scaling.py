@@ -12,11 +12,11 @@ from ..data.columns import Columns, locate, pick
 from ..data.dataset import Dataset
 from ..data.target import check_weights
 from ..errors import CentroidsimError, brief, check_positions, require
-from ..features.basic import Category, Feature, Line
 from ..formulas import safe_norm
 from ..support.records import Record
 from .base import UPDATING, clone
 from .transformer import Transformer
+lazy from ..features.basic import Category, Feature, Line
 
 
 class _Extremes(NamedTuple):

@@ -8,9 +8,9 @@ from ..data.cells import ANY, Row, as_list
 from ..data.checks import check_query, check_table
 from ..data.columns import Columns
 from ..data.dataset import Dataset
-from ..features.basic import Feature
 from ..support.records import Record
 from .base import UPDATING, Estimator, clone
+lazy from ..features.basic import Feature
 
 
 class Transformer(Estimator):

@@ -134,3 +134,17 @@ class PlainReasons(Case):
         )
         (found,) = self.predict("area\n14.1\n", "--explain")
         self.assertRegex(found["nearest"], r"^House 2x \(147, at ")
+
+
+class Overlap(Case):
+    def test_the_columns_that_set_the_odds_are_the_reasons(self):
+        random, rows, labels = Random(1), [], []
+        for _ in range(600):
+            plan = random.choice(["monthly", "yearly"])
+            rows.append({"noise": random.random(), "plan": plan})
+            labels.append("yes" if random.random() < (0.7 if plan == "monthly" else 0.1) else "no")
+        model = cs.AutoClassifier(model="knn").fit(rows, labels)
+        name, share = cs.columns_that_matter(model)[0]
+        self.assertEqual((name, share > 0.8), ("plan", True))
+        for reason in model.explain_all([r for r in rows if r["plan"] == "yearly"][:20]):
+            self.assertTrue(reason.because.startswith("plan is yearly"), reason.because)

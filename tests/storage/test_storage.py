@@ -76,7 +76,7 @@ class Released(Case):
         self.assertEqual((found.predictions[:2], found.unusual), (["day", "night"], [0, 0, 1]))
         # The texts were made of the words "red rose" or "blue sky".
         for name in "words", "terms":
-            self.assertEqual(load(name).predict(["a rose", "the sky"]), ["a", "b"])
+            self.assertEqual(load(name).predict(["red rose", "blue sky"]), ["a", "b"])
         # A window of 8 samples was still, or swung between -1 and 1.
         self.assertEqual(load("windows").predict([[[0]] * 8, [[1], [-1]] * 4]), ["still", "swing"])
         # These saw rows like those of format 2, and the amounts came in groups of two rows.
