@@ -102,18 +102,15 @@ class Domain(NamedTuple):
 
     def stray_of(self, row: Row) -> Stray:
         """What is most unusual about a row."""
-        return min(
+        values = [x if all_finite([x]) else None for x in pick(row, self.columns)]
+        strays = (
             max(
-                Stray(
-                    max(low - row[at], row[at] - high) / unit if all_finite([row[at]]) else 0.0,
-                    at,
-                    low,
-                    high,
-                )
-                for at, low, high, unit in zip(self.columns, *box, units)
+                (0.0 if x is None else max(low - x, x - high) / unit, at, low, high)
+                for x, at, low, high, unit in zip(values, self.columns, *box, units)
             )
             for box, units in zip(self.boxes, self.units)
         )
+        return Stray(*min(strays))
 
     def in_words(self, row: Row, titles: list[str]) -> str:
         """Why a row is unusual."""

@@ -53,6 +53,7 @@ class Report:
         self.measure, self.method, self.ranking = measure, method, ranking
         self.description = ""
         self.fit: Callable[[], Any] = type(None)
+        self.fit_quickly: Callable[[], Any] = lambda: self.model
         self.truth, self.predictions = truth, predictions
         self.score, self.baseline = ranking[0].score, ranking[-1].score
         self.score_for_each_k: Callable[[], dict[int, float]] = dict
@@ -74,7 +75,7 @@ class Report:
     @cached_property
     def columns(self) -> list[tuple[str, float]]:
         """Each column's share of all that speaks for the winner's answers, largest first."""
-        return columns_that_matter(self.model)
+        return columns_that_matter(self.fit_quickly())
 
     def sections(self, word: Callable[[Message], str] = str) -> list[str | ReportTable]:
         """The lines and tables of the report, with "" between its parts. `word` words an error."""

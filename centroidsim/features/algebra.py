@@ -59,9 +59,11 @@ def backward(lower: Matrix, vector: Sequence[float]) -> list[float]:
 
 def inverse(lower: Matrix) -> Matrix:
     """The inverse of L, as a full square. Its rows are the axes along which the spread is 1."""
-    return [
-        backward(lower, [float(at == n) for at in range(len(lower))]) for n in range(len(lower))
+    columns = [
+        [0.0] * n + forward([row[n:] for row in lower[n:]], [1.0] + [0.0] * len(lower))
+        for n in range(len(lower))
     ]
+    return list(map(list, zip(*columns)))
 
 
 def log_volume(lower: Matrix) -> float:

@@ -140,7 +140,7 @@ def _copies(data: Dataset) -> list[list[int]]:
     is_prose = (
         len(data.X[0]) == 1 and sum(cell.count(" ") for cell in phrases) >= 4 * len(phrases) > 0
     )
-    if len(groups) < len(data) and not (is_prose and len(groups) > FEW):
+    if len(data) - len(groups) > len(data) // 10 and not (is_prose and len(groups) > FEW):
         mixed = set(
             zip(
                 *(
@@ -149,6 +149,6 @@ def _copies(data: Dataset) -> list[list[int]]:
                 )
             )
         )
-        if 2 * (len(data) - len(mixed)) >= len(data) - len(groups) > len(data) // 10:
+        if 2 * (len(data) - len(mixed)) >= len(data) - len(groups):
             return alone
     return groups

@@ -1,6 +1,7 @@
 """The map from a row to a point, and the metric that measures such points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ from ..metrics import BUILTIN, SPARSE, Distance
 from ..support.records import Record
 from ..unrolled import dots
 from .basic import FEATURE_KINDS, Category, Curve, Feature, Line, Terms
+
+_ZEROS_TO_SKIP = 8
 
 
 class RowMap(NamedTuple):
@@ -58,7 +61,7 @@ class RowMap(NamedTuple):
     def coordinates(self, values_of: Callable[[Feature], Row]) -> list[Row]:
         """The points of some rows, by column. `values_of` gives a feature's value in each row."""
         rows = list(zip(*map(values_of, self.mixed))) if self.axes else []
-        return [*map(values_of, self.direct), *(dots(axis, rows) for axis in self.axes)]
+        return [*map(values_of, self.direct), *_along(self.axes, rows)]
 
     def check(self, width: int, keeps_gaps: bool = False) -> None:
         """Refuse a saved map that is damaged, or that is not for rows of this width."""
@@ -78,6 +81,16 @@ class RowMap(NamedTuple):
             not any(isinstance(feature, (Category, Terms)) for feature in self.mixed), "bad map"
         )
         require(all(check_numbers(axis, len(self.mixed)) for axis in self.axes), "bad axes")
+
+
+def _along(axes: Sequence[Row], rows: Sequence[Row]) -> Iterator[Row]:
+    """The rows' values along each axis. Axes often form a triangle, whose zeros are skipped."""
+    starts = cache(lambda width: [row[:width] for row in rows])
+    for axis in axes:
+        width = len(axis)
+        while width > _ZEROS_TO_SKIP < len(rows) and not any(axis[width - _ZEROS_TO_SKIP : width]):
+            width -= _ZEROS_TO_SKIP
+        yield dots(axis, rows) if width == len(axis) else dots(axis[:width], starts(width))
 
 
 class FittedMetric(Distance):

@@ -21,7 +21,7 @@ from ..features.parsers import Date
 from ..features.words import Words
 
 _MOST_BOUNDS = 4096
-_ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN = 100, 5000
+_ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN, _ROWS_TO_COMPARE, _SEARCHES = 100, 5000, 1500, 500
 
 
 def describe(estimator: Any, data: Dataset, card: Card, watched: list[int] | None = None) -> None:
@@ -96,6 +96,14 @@ def columns_that_matter(estimator: Any) -> list[tuple[str, float]]:
 def _importances(estimator: Any, data: Dataset) -> list[float]:
     steps, model = steps_of(estimator)[:-1], model_of(estimator)
     most = max(5, min(_ROWS_TO_EXPLAIN, _CELLS_TO_EXPLAIN // model.space.columns.width))
+    if isinstance(memory := model.memory, Neighbors) and len(memory.rows) > _ROWS_TO_COMPARE:
+        # Searching every class among all the rows would take longer than the rest of a report.
+        most = min(most, max(30, _SEARCHES // (len(model.classes) or 1)))
+        count = min(len(memory.rows), max(_ROWS_TO_COMPARE, getattr(model.head, "k", 0)))
+        kept = sorted(Random(1).sample(range(len(memory.rows)), count))
+        model = model.replace(
+            memory=Neighbors(model.space, memory.data.share(kept), pick(memory.targets, kept))
+        )
     if data.scored_classes and model.expansion:
         return [float(at in model.expansion.texts) for at in range(model.columns.width)]
     rows = Random(0).sample(data.X, min(most, len(data)))

@@ -252,7 +252,10 @@ def _of_named(data: Dataset, settings: Settings, training: TrainingSet) -> Repor
         return _scores_by_k(alike, cross_predict([[c] for c in alike.values()], training), measure)
 
     report.fit, report.score_for_each_k, report.auc = fit, scores_by_k, trials.auc([best])
-    report.chosen_k = (settings.n_neighbors or 5) if top.model == KNN else None
+    if top.model == KNN:
+        # kNN keeps its rows, so it needs no card to say which columns matter.
+        report.fit_quickly = lambda: best.fit(training.whole, data)
+        report.chosen_k = settings.n_neighbors or 5
     return report
 
 
