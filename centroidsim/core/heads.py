@@ -31,7 +31,6 @@ lazy from ..features.mapping import RowMap
 
 WEIGHTS = ("uniform", "distance", "linear")
 ORDINARY, UNUSUAL = 1, -1
-LARGEST_LOG = 80.0
 # So many distances from rows to centres are worked out at a time, which bounds the memory.
 _CELLS_AT_A_TIME = 20_000
 
@@ -213,7 +212,8 @@ class Vote(NamedTuple):
 class Average(NamedTuple):
     """The weighted mean of the `k` nearest amounts, plus the row's level on any `trend`.
 
-    If it `is_log`, both work on the logs of the amounts. No answer is below `least`.
+    If it `is_log`, both work on the logs of the amounts. No answer is below `least`, nor then
+    above `most`, since on that scale one far row would make a trend explode.
     """
 
     k: int
@@ -221,6 +221,7 @@ class Average(NamedTuple):
     trend: RowMap | None = None
     least: float = -inf
     is_log: bool = False
+    most: float = inf
 
     def answer(self, memory: Memory, points: Iterable[Any], with_chances: bool = False) -> Outcome:
         k, weights, nearest = self.k, self.weights, memory.nearest
@@ -237,7 +238,8 @@ class Average(NamedTuple):
         """The outcome for some rows, with what their points alone do not show."""
         amounts = list(map(add, found.predictions, self.levels(data)))
         return at_least(
-            self.least, found._replace(predictions=from_logs(amounts) if self.is_log else amounts)
+            self.least,
+            found._replace(predictions=from_logs(amounts, self.most) if self.is_log else amounts),
         )
 
     def levels(self, data: Dataset) -> list[float]:
@@ -252,6 +254,7 @@ class Average(NamedTuple):
     def check(self, memory: Memory) -> None:
         require(check_numbers(list(memory.targets)) and memory.rows, "bad amounts")
         require(self.least in (0, -inf) and type(self.is_log) is bool, "bad head")
+        require(0 < self.most < 1e31 if self.is_log else self.most == inf, "bad head")
         check_voters(self.k, self.weights, len(memory.targets))
 
 
@@ -329,9 +332,10 @@ def at_least(least: float, found: Outcome) -> Outcome:
     )
 
 
-def from_logs(logs: Iterable[float]) -> list[float]:
-    """The amounts that have these logs. None is too large for a board's floats."""
-    return [exp(min(x, LARGEST_LOG)) for x in logs]
+def from_logs(logs: Iterable[float], most: float) -> list[float]:
+    """The amounts that have these logs, up to `most`."""
+    largest = log(most)
+    return [exp(min(x, largest)) for x in logs]
 
 
 def check_voters(n_neighbors: Any, weights: Any, rows: int) -> int:

@@ -482,7 +482,7 @@ static inline float model_decide(const float *row, float *point, float *distance
 @if slope
     for (int at = $first_extra; at < $values; at++) total += model_slope(at - $first_extra) * point[at];
 @end
-@if largest_log
+@if is_log
     total = expf(total < $largest_log ? total : $largest_log);
 @end
 @if never_negative

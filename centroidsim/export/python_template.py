@@ -420,7 +420,7 @@ def predict_with_distance(row):
     total += votes * weigh(SLOPE, 0, point, $first_extra, len(SLOPE))
 @end
     total /= votes
-@if largest_log
+@if is_log
     total = 2.718281828459045 ** min(total, $largest_log)
 @end
 @if never_negative

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from math import inf
+from math import inf, log
 from string import Template
 from typing import Any
 
-from ..core.heads import LARGEST_LOG, Average, Monitor, Nearest, Vote
+from ..core.heads import Average, Monitor, Nearest, Vote
 from ..errors import CentroidsimError, check_count
 from ..features.windows import CORRELATION, FARTHEST_PAIR, MOMENTS, STATISTICS, with_sum
 from .program import Program
@@ -52,7 +52,8 @@ def facts_of(program: Program, tables: Tables, spare: int) -> dict[str, Any]:
         "learns": bool(program.counts),
         "votes": isinstance(head, Vote),
         "averages": isinstance(head, Average),
-        "largest_log": isinstance(head, Average) and head.is_log and LARGEST_LOG,
+        "is_log": isinstance(head, Average) and head.is_log,
+        "largest_log": isinstance(head, Average) and head.is_log and log(head.most),
         "never_negative": isinstance(head, Average) and head.least == 0,
         "monitors": isinstance(head, Monitor),
         "spare": spare,

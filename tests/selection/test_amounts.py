@@ -1,6 +1,10 @@
+import math
+from random import Random
+
 import centroidsim as cs
 
-from ..helpers import Command, as_csv, column, houses, read, run
+from ..boards import in_c
+from ..helpers import Command, as_csv, column, houses, need_program, read, run
 
 
 class Amounts(Command):
@@ -48,3 +52,19 @@ class Amounts(Command):
         self.assertGreater(cs.evaluate(read(whole), task="numbers").score, 0.9)
         self.fails("line 122", "fit", "-", "-o", path, stdin=text + "1,n,1,lots\n")
         self.fails("--model knn", "fit", "-", "-o", path, "--model", "centroid", stdin=text)
+
+
+class LogScale(Command):
+    def test_one_vast_value_does_not_explode_a_price(self):
+        random = Random(0)
+        rows = [[random.gauss(0, 1), random.gauss(0, 1)] for _ in range(400)]
+        prices = [math.exp(a + b / 2 + random.gauss(0, 0.05)) for a, b in rows]
+        model, module = cs.AutoRegressor().fit(rows, prices), {}
+        self.assertIn("percentages", model.description_)
+        cs.save(model, path := self.folder() / "model.json")
+        exec(cs.export_python(model), module)
+        for predict in model.predict_one, cs.load(path).predict_one, module["predict"]:
+            self.assertClose(predict([25, 0]), 1.1 * max(prices), 1e-6)
+            self.assertClose(predict([1, 1]), math.exp(1.5), 0.1)
+        need_program("gcc")
+        self.assertClose(in_c(model, [[25, 0]])[0][0], 1.1 * max(prices), 1e-5)

@@ -7,6 +7,7 @@ from typing import Any, cast
 from ...averages import mean_and_deviation
 from ...core.heads import Average, Outcome, from_logs
 from ...core.memory import Neighbors
+from ...data.columns import pick
 from ...data.dataset import Dataset
 from ...estimators.predictors import Predictor, holder_of
 from ...features.basic import Line
@@ -17,6 +18,7 @@ from .neighbors import KnnCandidate
 
 # With fewer rows, a few large amounts would decide between the two scales by luck.
 _LEAST_SKEW, _LEAST_ROWS = 0.8, 300
+_HEADROOM = 1.1
 
 
 class LogCandidate(Candidate):
@@ -43,15 +45,22 @@ class LogCandidate(Candidate):
         logs = data.replace(y=list(map(log, data.y or ())))
         model = self.inner.fit(_on_logs(fold), logs).fitted_model()
         cast(Neighbors, model.memory).data.y = data.y
-        return holder_of(model.replace(head=cast(Average, model.head)._replace(is_log=True)))
+        return holder_of(
+            model.replace(
+                head=cast(Average, model.head)._replace(
+                    is_log=True, most=_HEADROOM * max(data.y or ())
+                )
+            )
+        )
 
     def in_words(self, fitted: Any) -> str:
         return self.inner.in_words(fitted) + ", working in percentages"
 
     @classmethod
     def trials(cls, candidates: Sequence[Any], fold: Fold) -> Iterable[Outcome]:
+        most = _HEADROOM * max(pick(fold.training.target.values, fold.rows))
         for found in KnnCandidate.trials([c.inner for c in candidates], _on_logs(fold)):
-            yield found._replace(predictions=from_logs(found.predictions))
+            yield found._replace(predictions=from_logs(found.predictions, most))
 
 
 def _on_logs(fold: Fold) -> Fold:
