@@ -8,16 +8,19 @@ import pkgutil
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
 import centroidsim as cs
 
 from .boards import program, run_c
-from .helpers import ROOT, Case, need, need_program, python, run
+from .helpers import ROOT, Case, need, need_program, python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 POINTS = [[random.random(), random.random()] for random in [Random(3)] for _ in range(10)]
+SHAKING = "for (int n = 1; n < 128; n++) on_sample(n % 2 * 50, 0, 0); puts(on_sample(0, 0, 0));"
 PRINTS = {
     "iris": ["angle 22.145 euclidean 3.159 manhattan 5.352", "146 of 150", "139 of", "138 of"],
     "own_metric": ["= 0.5", "euclidean: 63%"],
@@ -61,30 +64,47 @@ class Docs(Case):
 
     def follow(self, page):
         """Do what a page says, in Python and then in the terminal. `...` stands for any text."""
+        for script in blocks(page, "python") if page.parent.name == "how-to" else ():
+            self.assertEqual(python("-c", script).stderr, "")
         text = "\n".join(blocks(page, "pycon"))
         test = doctest.DocTestParser().get_doctest(text, {"cs": cs}, page.name, str(page), 0)
         self.assertFalse(doctest.DocTestRunner().run(test).failed, page.name)
         for session in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
             command, _, shown = session.partition("\n")
-            status, out, err = run(*shlex.split(command.partition("centroidsim ")[2]))
-            self.assertEqual(status, 0, err)
+            line = (
+                f"{shlex.quote(sys.executable)} -m centroidsim "
+                f"{command.partition('centroidsim ')[2]}"
+            )
+            env = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
+            done = subprocess.run(line, shell=True, env=env, capture_output=True, encoding="utf-8")
+            self.assertEqual(done.returncode, 0, done.stderr)
             pattern = ".*".join(map(re.escape, re.split(r"\.\.\.\n?", shown)))
-            self.assertRegex(out or err, rf"(?s)\A{pattern}", command)
+            self.assertRegex(done.stdout or done.stderr, rf"(?s)\A{pattern}", command)
+
+    def test_the_tutorial_as_it_is_typed(self):
+        lines = "".join(blocks(ROOT / "docs" / "tutorial.md", "pycon")).splitlines()
+        typed = "".join(f"{line[4:]}\n" for line in lines if line[:3] in (">>>", "..."))
+        done = python("-i", "-q", input=typed)
+        self.assertEqual(re.sub(r">>> |\.\.\. ", "", done.stderr).strip(), "")
+        self.assertEqual(
+            done.stdout.splitlines(), [x for x in lines if x[:3] not in (">>>", "...")]
+        )
 
     def test_the_pages(self):
         shutil.copytree(ROOT / "examples", "examples")
         for page in PAGES:
-            self.follow(page)
+            with self.subTest(page.name):
+                self.follow(page)
 
     def test_c_in_the_pages(self):
-        for name, header, call, answer in (
-            ("devices", "model.h", "species()", "Gentoo"),
-            ("tutorial", "fruit.h", 'name_of(160, 7.3f, "smooth")', "apple"),
+        for name, header, main, answer in (
+            ("devices", "model.h", "puts(species());", "Gentoo"),
+            ("how-to/gestures-on-a-board", "gestures.h", SHAKING, "none of these"),
         ):
             need_program("gcc")
             self.follow(page := ROOT / "docs" / f"{name}.md")
             source = blocks(page, "c")[0].replace(f'#include "{header}"', Path(header).read_text())
-            self.assertEqual(run_c(source, program(f"puts({call});")), f"{answer}\n")
+            self.assertEqual(run_c(source, program(main)), f"{answer}\n")
 
     def test_scikit_learn_in_the_pages(self):
         need("sklearn")
@@ -93,7 +113,7 @@ class Docs(Case):
 
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
-            for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
                 target = page.parent / path if path else page
                 self.assertTrue(target.exists(), (page.name, path))
                 headings = (
@@ -101,13 +121,6 @@ class Docs(Case):
                 )
                 names = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
                 self.assertIn(anchor, names, page.name)
-
-    def test_the_readmes_tour(self):
-        tour = re.findall(r"centroidsim (\w+ [^#\n]*)", "".join(blocks(ROOT / "README.md", "sh")))
-        self.assertGreater(len(tour), 4)
-        for command in tour:
-            status, _, err = run(*shlex.split(command), stdin="Biscoe,46.1,13.2,211,4500,male\n")
-            self.assertEqual(status, 0, err)
 
     def test_every_public_name_is_in_the_reference(self):
         reference = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
