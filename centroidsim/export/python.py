@@ -73,6 +73,8 @@ def _facts(model: Any, spare: int) -> dict[str, Any]:
         + _HEAP_FOR_A_TABLE_BYTE * sum(map(len, [*arrays.values(), *map(str, texts)]))
         + _HEAP_FOR_AN_ITEM * (len(texts) + len(counts) + facts["values"] + facts.get("k", 0))
     )
+    # The chord makes a new list for each row that it measures, which leaves the heap in pieces.
+    heap += _HEAP_FOR_AN_ITEM * facts["width"] * (program.formula == "chord")
     heap += _HEAP_FOR_WINDOWS * bool(program.windows) + _HEAP_FOR_SPARE * bool(spare)
     heap += 40 * spare * (facts["width"] + 2 * facts["watched"]) + 100 * facts["columns"] * bool(
         program.windows

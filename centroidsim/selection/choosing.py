@@ -57,7 +57,7 @@ def try_families(data: Dataset, target: Target, settings: Settings) -> Trials:
     if settings.max_bytes is not None:
         candidates = _within_bytes(candidates, training.whole, data, settings)
     families = list(grouped(candidates, map(type, candidates)).values())
-    return cross_predict(families, training, settings.is_balanced).raise_any_failure()
+    return cross_predict(families, training, settings).raise_any_failure()
 
 
 def _rows_to_test(target: Target) -> int:

@@ -20,9 +20,10 @@ from ..support.parallel import parallel_map
 from ..support.progress import with_progress
 from .candidate import Candidate, Name
 from .scores import SCORERS, area_under_curve
+from .settings import Settings
 lazy from ..features.metrics.relevance import pooled_weights
 
-_BRIER_FOR_GROUPS = 0.05
+_LITTLE_BRIER = 0.05
 
 
 class Guesses(NamedTuple):
@@ -124,7 +125,7 @@ class _Job(NamedTuple):
 
 
 def cross_predict(
-    families: Sequence[Sequence[Candidate]], training: TrainingSet, is_balanced: bool = False
+    families: Sequence[Sequence[Candidate]], training: TrainingSet, settings: Settings | None = None
 ) -> Trials:
     """Try each family, which is a list of candidates of one kind, on each fold."""
     held_out = grouped(range(training.size), training.folds)
@@ -138,7 +139,9 @@ def cross_predict(
         [[family] for family in families] if len(folds) == 1 and len(families) > 3 else [families]
     )
     jobs = [_Job(fold, team) for fold in folds for team in teams]
-    results = parallel_map(partial(_run, training, jobs, is_balanced), range(len(jobs)), len(jobs))
+    results = parallel_map(
+        partial(_run, training, jobs, settings or Settings()), range(len(jobs)), len(jobs)
+    )
     found: dict[Candidate, list[Any]] = defaultdict(list)
     learned: list[dict[tuple[int, int], float]] = []
     for (outcomes, weights), job in zip(
@@ -174,7 +177,7 @@ class _Tried(NamedTuple):
 
 
 def _run(
-    training: TrainingSet, jobs: list[_Job], is_balanced: bool, at: int
+    training: TrainingSet, jobs: list[_Job], settings: Settings, at: int
 ) -> tuple[list[_Tried | CentroidsimError], dict[tuple[int, int], float]]:
     """Each candidate's results on a fold, and any weights that were learned there."""
     fold = Fold(training, jobs[at].fold)
@@ -184,15 +187,13 @@ def _run(
             outcomes = family[0].trials(family, fold)
             if training.is_amounts:
                 outcomes = map(partial(at_least, least_amount(training.target.values)), outcomes)
-            found += [
-                _Tried(o.predictions, o.shares, _losses(o, fold, is_balanced)) for o in outcomes
-            ]
+            found += [_Tried(o.predictions, o.shares, _losses(o, fold, settings)) for o in outcomes]
         except CentroidsimError as error:
             found += [error] * len(family)
     return found, fold.weights
 
 
-def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:
+def _losses(outcome: Outcome, fold: Fold, settings: Settings) -> list[float]:
     """What choosing makes least. For amounts it is the squared error. For classes it is half the
     error plus the Brier score, which rewards being sure only of the right class."""
     training = fold.training
@@ -212,10 +213,10 @@ def _losses(outcome: Outcome, fold: Fold, is_balanced: bool) -> list[float]:
     ]
     # A model that gives no chances is taken to be sure.
     briers = briers or [2 * wrong for wrong in wrongs]
-    # Every model is too sure about a new group, which the calibration then mends.
-    share = _BRIER_FOR_GROUPS if any(training.data.groups or ()) else 1.0
+    # Every model is too sure about a new group, and a board gives no confidence at all.
+    share = _LITTLE_BRIER if any(training.data.groups or ()) or settings.max_bytes else 1.0
     losses = [wrong / 2 + share * brier for wrong, brier in zip(wrongs, briers)]
-    if is_balanced:
+    if settings.is_balanced:
         return [loss * len(fold.rows) / (fold.counts[n] or 1) for loss, n in zip(losses, numbers)]
     return losses
 

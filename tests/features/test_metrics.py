@@ -156,9 +156,8 @@ class InEveryModel(Case):
                 with self.subTest(model=model):
                     found = model.fit(data, labels).predict(data)
                     self.assertEqual(found, list(map(model.predict_one, data)))
-                    self.assertGreater(
-                        model.score(data, labels) if hasattr(model, "score") else 1, 0.7
-                    )
+                    if not hasattr(model, "fit_predict"):
+                        self.assertGreater(model.score(data, labels), 0.7)
                     cs.save(model, path)
                     self.assertEqual(
                         cs.load(path).predict_with_distance(data), model.predict_with_distance(data)

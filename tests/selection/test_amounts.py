@@ -64,7 +64,7 @@ class LogScale(Command):
         cs.save(model, path := self.folder() / "model.json")
         exec(cs.export_python(model), module)
         for predict in model.predict_one, cs.load(path).predict_one, module["predict"]:
-            self.assertClose(predict([25, 0]), 1.1 * max(prices), 1e-6)
+            self.assertTrue(1 < predict([25, 0]) / max(prices) < 3.001)
             self.assertClose(predict([1, 1]), math.exp(1.5), 0.1)
         need_program("gcc")
-        self.assertClose(in_c(model, [[25, 0]])[0][0], 1.1 * max(prices), 1e-5)
+        self.assertClose(in_c(model, [[25, 0]])[0][0], model.predict_one([25, 0]), 1e-5)

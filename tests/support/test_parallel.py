@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 from pathlib import Path
 from unittest import mock
 
@@ -59,6 +60,8 @@ class Processes(Case):
         self.assertRaises(ZeroDivisionError, self.found, 2, [1, 2, 0, 5])
 
     def test_models_and_commands_give_the_same_results(self):
+        # The peers that other tests import have started threads in this process.
+        self.enterContext(warnings.catch_warnings(action="ignore", category=DeprecationWarning))
         data = cs.load_penguins()
         alone, shared = (cs.AutoClassifier(model="knn", n_jobs=n).fit(data) for n in (1, 2))
         self.assertEqual((alone.score_, alone.description_), (shared.score_, shared.description_))

@@ -18,14 +18,16 @@ from .neighbors import KnnCandidate
 
 # With fewer rows, a few large amounts would decide between the two scales by luck.
 _LEAST_SKEW, _LEAST_ROWS = 0.8, 300
-_HEADROOM = 1.1
+# An answer may be so many times the largest amount. The first suits a table with wild values.
+_HEADROOMS = 1.1, 3.0
 
 
 class LogCandidate(Candidate):
     """A kNN candidate that is given the logs of the amounts."""
 
-    def __init__(self, inner: KnnCandidate) -> None:
+    def __init__(self, inner: KnnCandidate, headroom: float) -> None:
         self.name, self.inner = Name(KNN, f"{inner.metric}, log scale"), inner
+        self.headroom = headroom
 
     @classmethod
     def offered(cls, fold: Fold, settings: Settings) -> Sequence[Candidate]:
@@ -39,7 +41,8 @@ class LogCandidate(Candidate):
         scores = Line(0, *mean_and_deviation(amounts))(amounts)
         if sum(x**3 for x in scores) < _LEAST_SKEW * len(scores) or settings.max_bytes is not None:
             return []
-        return [cls(c) for c in cast("list[KnnCandidate]", KnnCandidate.offered(fold, settings))]
+        inners = cast("list[KnnCandidate]", KnnCandidate.offered(fold, settings))
+        return [cls(inner, headroom) for inner in inners for headroom in _HEADROOMS]
 
     def fit(self, fold: Fold, data: Dataset) -> Predictor:
         logs = data.replace(y=list(map(log, data.y or ())))
@@ -48,7 +51,7 @@ class LogCandidate(Candidate):
         return holder_of(
             model.replace(
                 head=cast(Average, model.head)._replace(
-                    is_log=True, most=_HEADROOM * max(data.y or ())
+                    is_log=True, most=self.headroom * max(data.y or ())
                 )
             )
         )
@@ -58,9 +61,14 @@ class LogCandidate(Candidate):
 
     @classmethod
     def trials(cls, candidates: Sequence[Any], fold: Fold) -> Iterable[Outcome]:
-        most = _HEADROOM * max(pick(fold.training.target.values, fold.rows))
-        for found in KnnCandidate.trials([c.inner for c in candidates], _on_logs(fold)):
-            yield found._replace(predictions=from_logs(found.predictions, most))
+        largest = max(pick(fold.training.target.values, fold.rows))
+        inners = list(dict.fromkeys(candidate.inner for candidate in candidates))
+        outcomes = dict(zip(inners, KnnCandidate.trials(inners, _on_logs(fold))))
+        for candidate in candidates:
+            found = outcomes[candidate.inner]
+            yield found._replace(
+                predictions=from_logs(found.predictions, candidate.headroom * largest)
+            )
 
 
 def _on_logs(fold: Fold) -> Fold:
