@@ -46,7 +46,9 @@ def _distance(metric: str, q: Row, row: Row, distance: float) -> str:
         return f"acos({formulas.dot(q, row):.6g} / ({lengths})) = {degrees(distance):.3f} degrees"
     if metric == "euclidean":
         return f"sqrt({_sum('({0} - {1})^2', q, row)}) = {distance:.6g}"
-    return f"{_sum('|{0} - {1}|', q, row)} = " * (metric == "manhattan") + f"{distance:.6g}"
+    if metric == "manhattan":
+        return f"{_sum('|{0} - {1}|', q, row)} = {distance:.6g}"
+    return f"{distance:.6g}"
 
 
 def _to_averages(query: Row, centroids: Sequence[Row], classes: Sequence[Any]) -> Iterator[str]:

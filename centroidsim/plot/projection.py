@@ -71,8 +71,7 @@ def on_best_directions(data: Dataset, labels: Sequence[Any]) -> Projection | Non
 
 
 def _in_words(axis: Sequence[float], features: Sequence[Feature], data: Dataset) -> str:
-    """What rows have as they lie further along a direction, in its one or two
-    weightiest columns."""
+    """What rows have more of as they lie further along a direction."""
     parts, text = grouped(axis, (feature.column for feature in features)), data.text_columns()
     weights = {at: safe_norm(part) for at, part in parts.items()}
     order = sorted(weights, key=lambda at: -weights[at])

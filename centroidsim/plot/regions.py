@@ -37,7 +37,8 @@ def decision_plot(
     held = query or usual
     if isinstance(model.predict([held])[0], float) and not hasattr(model, "classes_"):
         raise CentroidsimError("a model of amounts has no classes to shade", "draw it with scatter")
-    has_labels = labels is not None or data.y is not None
+    # A clusterer's answers have nothing to do with a Dataset's own labels.
+    has_labels = labels is not None or (data.y is not None and hasattr(model, "classes_"))
     labels = labels_for(data, labels) if has_labels else list(model.predict(data.X))
     axes = _axes(data, labels, x, y)
     view = View(data, labels, projection=on_columns(data, axes))
@@ -49,7 +50,11 @@ def decision_plot(
         for row, place in zip(rows, places):
             for at, value in zip(axes, place):
                 row[at] = value
-        return [numbers.get(answer, -1) for answer in model.predict(rows)]
+        try:
+            return [numbers.get(answer, -1) for answer in model.predict(rows)]
+        except CentroidsimError as error:
+            problem = "this model cannot answer between its rows, so it has no regions to draw"
+            raise CentroidsimError(problem) from error
 
     chart = view.chart(asked)
     chart.shade(classes_at)

@@ -99,6 +99,13 @@ class Lesson(Command):
             self.assertIn(line, out)
         self.assertNotIn("row 3", out)
 
+    def test_metrics_that_take_words(self):
+        path = self.file("x,coat,kind\n0,fur,a\n4,fur,a\n8,scales,b\n10,scales,b\n")
+        flags = "1,fur", "--label", "kind", "--metric", "gower"
+        self.assertIn("2.000, fur", run("classify", path, *flags)[1])
+        out = run("classify", path, *flags, "--model", "knn", "-k", 1, "--show-work")[1]
+        self.assertIn("row 0, a: 0.05\n", out)
+
     def test_a_vector_may_include_the_files_categories(self):
         numbers = self.records("classify", "sample:penguins", "46.1,13.2,211,4500")
         named = "bill_length_mm=46.1,bill_depth_mm=13.2,flipper_length_mm=211,body_mass_g=4500"

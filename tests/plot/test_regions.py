@@ -55,6 +55,12 @@ class Regions(Case):
         with self.refused("no classes"):
             cs.decision_plot(cs.KNeighborsRegressor(1).fit(X, [1.5, 2.5]), X)
 
+    def test_clusters_are_shaded_whatever_the_labels(self):
+        data = cs.Dataset([[0], [1], [9], [10]], list("xyxy"))
+        self.assertEqual(
+            set(ground(cs.decision_plot(cs.KMeans(2).fit(data), data))[0]), {FIRST, SECOND}
+        )
+
     def test_classify_draws_each_metric_with_the_query(self):
         path = self.folder() / "regions.svg"
         for flags in [], ["--model", "knn", "--scale", "standard", "--categorical", "sex"]:

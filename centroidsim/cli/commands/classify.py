@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ...errors import CentroidsimError, brief, listing
-from ...support.text import figure
+from ...support.text import figure, short
 from ...workflows.classifying import Classified, Verdict, classify_csv
 from .. import arguments
 from ..arguments import reading_options
@@ -65,7 +65,9 @@ def _print_verdicts(text: str, result: Classified, at: int) -> None:
     if result.averages and len(result.averages[0]) <= _MOST_COLUMNS_TO_SHOW:
         header.insert(1, "average")
         for row, average in zip(rows, result.averages):
-            row.insert(1, ", ".join(map(figure, average)))
+            row.insert(
+                1, ", ".join(figure(x) if isinstance(x, float) else short(x) for x in average)
+            )
     for line in ["", f"vector {text}", ""][at == 0 :]:
         say("table", line)
     print_table("table", header, rows)
