@@ -37,13 +37,16 @@ class CannotPack(Exception):
 
 
 class Scan:
-    """Trusted rows and a metric. `among`, where it is taken, is a list of row numbers."""
+    """Trusted rows and a metric. `among`, where it is taken, is a list of row numbers.
 
-    def __init__(self, rows: list[Row], metric: Distance) -> None:
+    `expected` is how many distances are sure to be asked for.
+    """
+
+    def __init__(self, rows: list[Row], metric: Distance, expected: int = 0) -> None:
         self.rows = rows
         self.metric = metric
         self.width = len(rows[0])
-        self._measured = 0
+        self._measured = expected
         self._loop: Loop | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -127,7 +130,7 @@ def distances_to_own(
     """The distance from each row to the centre that its label numbers."""
     if not metric.symmetric:
         return [metric.formula(row, centers[label]) for row, label in zip(rows, labels)]
-    scan, distances = Scan(rows, metric), [0.0] * len(rows)
+    scan, distances = Scan(rows, metric, len(rows)), [0.0] * len(rows)
     for label, members in grouped(range(len(rows)), labels).items():
         for row, distance in zip(members, scan.distances(centers[label], members)):
             distances[row] = distance
