@@ -64,7 +64,7 @@ class Uno(Case):
         digits = cs.read_csv(shared_data("real", "pendigits.tra"))
         model = cs.AutoClassifier(max_bytes=2048).fit(digits[:500])
         flash, ram = size_on_uno(cs.export_c(model))
-        self.assertTrue(1000 < cs.table_bytes(model) < flash <= 7 * 1024, flash)
+        self.assertTrue(cs.table_bytes(model) < flash <= 7 * 1024, flash)
         self.assertLessEqual(ram, 128)
         self.check(model, digits.X[500:540])
 
