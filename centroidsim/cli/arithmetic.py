@@ -24,8 +24,7 @@ def _to_neighbors(result: Classified, at: int) -> Iterator[str]:
     for metric, verdict in result.verdicts[at].items():
         if not (voters := result.voters(metric, at)):
             continue
-        model = result.models[metric].fitted_model()
-        query = model.points(model.table([result.queries[at]]))[0]
+        query = result.point(metric, at)
         yield ""
         yield f"the {len(voters)} nearest rows by {metric}:"
         for row, point, label, distance, _ in voters:

@@ -6,6 +6,7 @@ from math import degrees, inf
 from typing import Any, NamedTuple
 
 from ..core.heads import vote_weights
+from ..core.model import Model
 from ..data.cells import Row
 from ..data.columns import pick
 from ..data.dataset import Dataset
@@ -68,12 +69,17 @@ class Classified(NamedTuple):
     rows: Dataset
     typed: Sequence[Row]
 
+    def point(self, metric: str, at: int) -> Row:
+        """The vector at this place as a metric measures it, with any gaps filled."""
+        model: Model = self.models[metric].fitted_model()
+        return model.points(model.table([self.queries[at]]))[0]
+
     def voters(self, metric: str, at: int) -> list[Voter]:
         """The rows that vote on the vector at this place, nearest first."""
         if self.verdicts[at][metric].winner is None:
             return []
         model = self.models[metric].fitted_model()
-        memory, point = model.memory, model.points(model.table([self.queries[at]]))[0]
+        memory, point = model.memory, self.point(metric, at)
         distances, _ = memory.nearest(point, model.head.k)
         rows = [row for _, row in memory.search.nearest_with_ties(point, model.head.k)]
         return [

@@ -15,7 +15,6 @@ from ..data.schema import PROSE, WORDY_KINDS, Schema
 from ..errors import CentroidsimError, CsvError, DataWarning, brief, check_number, listing
 from ..estimators.pipeline import after_windows, model_of, steps_of
 from ..estimators.predictors import Classifier, Clusterer, Regressor
-from ..estimators.windowing import WindowFeatures
 from ..features.basic import Terms
 from ..reading.feed import Feed, NewRows
 from ..reading.options import options_from
@@ -93,7 +92,7 @@ def predict_csv(
             problem = f"these columns are not in the file, and count as gaps: {listing(lacking, 5)}"
             warnings.warn(DataWarning(problem), stacklevel=2)
         jobs = _noted(
-            _in_windows(feed, windows) if windows else feed,
+            WindowFeed(feed, windows) if windows else feed,
             waiting,
             DateOrders(last.fitted_model(), reading.date_order),
         )
@@ -119,10 +118,6 @@ def predict_csv(
             yield Predictions(
                 rows.names, rows.cells, {name: answers[name] for name in order}, errors
             )
-
-
-def _in_windows(feed: Feed, windows: WindowFeatures) -> Iterable[NewRows]:
-    return WindowFeed(feed, windows)
 
 
 def _noted(
